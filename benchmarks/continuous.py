@@ -1,6 +1,6 @@
 """Scores a model as it is used: real clips, joined and staged in noisy generated rooms.
 
-    python benchmarks/continuous.py MODEL ../shared/data/msr-action3d:2,4 ../shared/data/utd-mhad:3
+    python -m benchmarks.continuous MODEL ../shared/data/msr-action3d:2,4 ../shared/data/utd-mhad:3
 
 Name only people whom the model was not trained on. One recording is one take of each action by
 one person, in a room of its own; every row stages the same clips in the same rooms. Actions that
@@ -31,7 +31,7 @@ from kinetrace.core.learning.examples import Example
 from kinetrace.core.learning.synonyms import with_known_names
 from kinetrace.core.spotting.scoring import EventScore, match_events, score_events
 from kinetrace.devices.datasets import load_examples
-from kinetrace.devices.simulation.staging import (
+from staging import (
     Clip,
     Conditions,
     StagedRecording,

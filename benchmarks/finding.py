@@ -1,4 +1,4 @@
-"""How well and how fast the person is found in raw depth: python benchmarks/finding.py [SEEDS]
+"""How well and how fast the person is found in raw depth: python -m benchmarks.finding [SEEDS]
 
 Real clips are staged in generated rooms, which gives each frame's true mask. `found` is the share
 of frames with the person in view in which the mask covers most of them; `overlap` is the masks'
@@ -25,7 +25,7 @@ from kinetrace.devices.simulation.performer.repertoire import MOVEMENTS
 from kinetrace.devices.simulation.scene.mesh import Mesh, box, ease, join
 from kinetrace.devices.simulation.scene.room import legged
 from kinetrace.devices.simulation.scene.sensor import Surface
-from kinetrace.devices.simulation.staging import (
+from staging import (
     Clip,
     Conditions,
     StagedRecording,

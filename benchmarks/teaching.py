@@ -1,7 +1,7 @@
 """How well, and how quickly, a few takes of one's own gestures are learned.
 
-    python benchmarks/teaching.py spotting ../shared/data/utd-mhad --people 3 7 --mistakes
-    python benchmarks/teaching.py speed
+    python -m benchmarks.teaching spotting ../shared/data/utd-mhad --people 3 7 --mistakes
+    python -m benchmarks.teaching speed
 
 spotting: one real person's clips are joined into continuous recordings in generated rooms. Eight
 gestures are taught from two takes each, and spotted in the third among four untaught actions.
@@ -35,14 +35,14 @@ from kinetrace.core.spotting.scoring import EventScore, match_events, score_even
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.simulation import ROUTINE, SimulatedSource
-from kinetrace.devices.simulation.staging import (
+from staging import (
     Clip,
     Conditions,
     StagedRecording,
     in_playable_order,
     stage,
 )
-from kinetrace.devices.simulation.staging.clip import ENDS_SEATED, STARTS_SEATED
+from staging.clip import ENDS_SEATED, STARTS_SEATED
 
 SIMILAR = ("circle_clockwise", "circle_counterclockwise", "wave", "knock", "catch")
 TAUGHT_COUNT, UNTAUGHT_COUNT = 8, 4

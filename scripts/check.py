@@ -26,7 +26,7 @@ def main() -> int:
         commands = [
             [sys.executable, "-m", "ruff", "check", "."],
             [sys.executable, "-m", "ruff", "format", "--check", "."],
-            [sys.executable, "-m", "mypy", "-p", "kinetrace"],
+            [sys.executable, "-m", "mypy", "-p", "kinetrace", "-p", "staging"],
             [contracts, "--no-cache"],
         ]
         statuses = [subprocess.call(command, cwd=ROOT, env=environment) for command in commands]

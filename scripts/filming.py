@@ -15,7 +15,7 @@ from kinetrace.devices.simulation.scene.color_camera import ColorCamera
 from kinetrace.devices.simulation.scene.mesh import box, join
 from kinetrace.devices.simulation.scene.raster import Viewpoint
 from kinetrace.devices.simulation.scene.room import generate_room
-from kinetrace.devices.simulation.staging import Clip
+from staging import Clip
 
 LEAD_IN_S = 0.6  # The person steps into place, which confirms them to the finder, and waits
 _SIZE = (320, 240)

@@ -1,6 +1,6 @@
 """Builds assets/color.npz from real colour clips, and from depth clips filmed as colour.
 
-    python scripts/train_color_model.py ../shared/data
+    python -m scripts.train_color_model ../shared/data
 
 With --hold-out it leaves out UTD-MHAD's people 3 and 7 and MSR Action3D's even-numbered ones, and
 tests on them. With --filmed-only it learns from no real colour, which measures the transfer.
@@ -15,7 +15,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from filming import LEAD_IN_S, empty_rooms, film
 
 from kinetrace.core.events import NOTHING, Label
 from kinetrace.core.frame import Frame
@@ -27,8 +26,9 @@ from kinetrace.core.learning.synonyms import with_known_names
 from kinetrace.core.learning.training import train
 from kinetrace.core.model import Model, save_model
 from kinetrace.devices.datasets import load_examples
-from kinetrace.devices.simulation.staging import Clip
 from kinetrace.devices.source import SourceOptions
+from scripts.filming import LEAD_IN_S, empty_rooms, film
+from staging import Clip
 
 ARM_ACTIONS = ("swipe_left", "swipe_right", "wave", "clap", "throw", "two_hand_wave", "cross_arms")
 ARM_ACTIONS += ("circle_clockwise", "circle_counterclockwise")

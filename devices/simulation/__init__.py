@@ -1,4 +1,4 @@
-"""A simulated performer, and (in `staging`) real clips set in generated rooms."""
+"""Simulated performers in a generated room."""
 
 from kinetrace.devices.simulation.performer.repertoire import INVENTED, MOVEMENTS
 from kinetrace.devices.simulation.simulated_source import ROUTINE, SimulatedSource

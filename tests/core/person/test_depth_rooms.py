@@ -12,7 +12,7 @@ from kinetrace.core.person.sighting import Problem
 from kinetrace.devices import open_source
 from kinetrace.devices.simulation.performer.figure import Figure
 from kinetrace.devices.simulation.performer.pose import STANDING
-from kinetrace.devices.simulation.staging import Clip, Visitor, empty_room, stage, stand_about
+from staging import Clip, Visitor, empty_room, stage, stand_about
 
 pytestmark = pytest.mark.usefixtures("data")
 

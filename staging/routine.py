@@ -9,9 +9,9 @@ import numpy as np
 from kinetrace.core.events import Label
 from kinetrace.core.learning.rehearsal.variation import mirrored_label
 from kinetrace.devices.simulation.scene.mesh import Mesh, rotation
-from kinetrace.devices.simulation.staging.clip import STARTS_SEATED, Clip
-from kinetrace.devices.simulation.staging.conditions import Conditions
-from kinetrace.devices.simulation.staging.surface import solid_surface
+from staging.clip import STARTS_SEATED, Clip
+from staging.conditions import Conditions
+from staging.surface import solid_surface
 
 # Each join pulls the body a little back to its spot, and further if it would wander out of view.
 _HOMING_MM = 15.0

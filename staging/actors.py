@@ -9,7 +9,7 @@ from kinetrace.devices.simulation.performer.gait import stride
 from kinetrace.devices.simulation.scene.mesh import Mesh, ease, rotation
 from kinetrace.devices.simulation.scene.sensor import Surface
 from kinetrace.devices.simulation.scene.sway import Sway
-from kinetrace.devices.simulation.staging.conditions import Conditions, Visitor
+from staging.conditions import Conditions, Visitor
 
 # The body at a time, in the room; None while it is away.
 Actor = Callable[[float], Mesh | None]

@@ -8,7 +8,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Intrinsics, ray_table
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.simulation.scene.sensor import Surface
-from kinetrace.devices.simulation.staging import (
+from staging import (
     Clip,
     Conditions,
     Visitor,

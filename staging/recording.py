@@ -11,10 +11,10 @@ from kinetrace.devices.simulation.scene.depth_camera import DepthCamera
 from kinetrace.devices.simulation.scene.mesh import Mesh, ease
 from kinetrace.devices.simulation.scene.room import generate_room
 from kinetrace.devices.simulation.scene.sensor import Surface
-from kinetrace.devices.simulation.staging.actors import COMING_OR_GOING_S, Actor, cast
-from kinetrace.devices.simulation.staging.clip import STARTS_SEATED, Clip
-from kinetrace.devices.simulation.staging.conditions import Conditions
-from kinetrace.devices.simulation.staging.routine import Routine
+from staging.actors import COMING_OR_GOING_S, Actor, cast
+from staging.clip import STARTS_SEATED, Clip
+from staging.conditions import Conditions
+from staging.routine import Routine
 
 _SLIGHT_SWAY_MM = 10.0
 _RESTLESS_SWAY_MM = 40.0
