@@ -53,7 +53,9 @@ class RecordingWriter:
             self._depth = self._add_track(DEPTH_TRACK, "ffv1", "gray16le", first.depth)
             # Level 3 has checksums, but cannot cut a single column into slices.
             is_column = first.depth.shape[1] == 1
-            self._depth.options = {"level": "1"} if is_column else {"level": "3", "slicecrc": "1"}
+            self._depth.cctx.options = (
+                {"level": "1"} if is_column else {"level": "3", "slicecrc": "1"}
+            )
         picture = first.depth if first.color is None else first.color
         assert picture is not None
         self._color = self._add_track(COLOR_TRACK, "mjpeg", "yuvj420p", picture)
@@ -91,10 +93,10 @@ class RecordingWriter:
     def _add_track(self, title: str, codec: str, pixels: str, image: np.ndarray) -> VideoStream:
         track = self._container.add_stream(codec, rate=NOMINAL_FPS)
         assert isinstance(track, VideoStream)
-        track.height, track.width = image.shape[:2]
-        track.pix_fmt = pixels
-        track.time_base = track.codec_context.time_base = MILLISECOND
-        track.codec_context.gop_size = 1
+        track.cctx.height, track.cctx.width = image.shape[:2]
+        track.cctx.pix_fmt = pixels
+        track.time_base = track.cctx.time_base = MILLISECOND
+        track.cctx.gop_size = 1
         track.metadata["title"] = title
         return track
 

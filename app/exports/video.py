@@ -26,12 +26,12 @@ def export_video(
             rate=Fraction(fps).limit_denominator(1001),
             options={"preset": "superfast", "crf": "20", "colorspace": "bt709"},
         )
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.time_base = _MILLISECOND
+        stream.cctx.pix_fmt = "yuv420p"
+        stream.cctx.time_base = _MILLISECOND
         first_s, last_ms = 0.0, -1
         for time_s, picture in pictures:
             if last_ms < 0:
-                first_s, (stream.height, stream.width) = time_s, picture.shape[:2]
+                first_s, (stream.cctx.height, stream.cctx.width) = time_s, picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24").reformat(
                 format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
             )

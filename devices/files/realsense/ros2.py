@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
-import zstandard
+from compression import zstd
 
 from kinetrace.core.frame import Intrinsics
 from kinetrace.core.limits import MAX_FILE_FRAMES
@@ -24,6 +24,7 @@ from kinetrace.devices.files.realsense.bag import (
 )
 
 SIGNATURE = b"SQLite format 3\0"
+ZSTD_SIGNATURE = b"\x28\xb5\x2f\xfd"
 ENCAPSULATION_BYTES = 4
 
 
@@ -74,16 +75,18 @@ class Ros2Bag(Bag):
 
 
 def unzstd(data: bytes | memoryview) -> bytes:
+    unpacker = zstd.ZstdDecompressor()
     try:
-        if zstandard.frame_content_size(data) > MAX_MESSAGE_BYTES:
-            raise ValueError("a message claims to be larger than any frame")
-        return zstandard.decompress(data, MAX_MESSAGE_BYTES)
-    except zstandard.ZstdError as error:
+        message = unpacker.decompress(data, MAX_MESSAGE_BYTES)
+    except zstd.ZstdError as error:
         raise ValueError("a message does not unpack") from error
+    if not unpacker.eof:
+        raise ValueError("a message is cut short, or larger than any frame")
+    return message
 
 
 def _message(data: bytes) -> Message:
-    if data[:4] == zstandard.FRAME_HEADER:  # Earlier SDKs compress whole messages.
+    if data[:4] == ZSTD_SIGNATURE:  # Earlier SDKs compress whole messages.
         data = unzstd(data)
     return Message(memoryview(data)[ENCAPSULATION_BYTES:], is_aligned=True)
 

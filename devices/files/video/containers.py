@@ -39,5 +39,4 @@ def open_container(path: Path, demuxer: str) -> InputContainer:
         options=DECODER_OPTIONS,
         # By default FFmpeg thins out an index of more than 43,000 frames.
         container_options={"protocol_whitelist": "file", "indexmem": str(2**30)},
-        metadata_errors="replace",
     )

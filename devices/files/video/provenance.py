@@ -31,7 +31,7 @@ def choose_streams(container: InputContainer) -> tuple[VideoStream | None, Video
     streams = [
         stream
         for stream in container.streams.video
-        if stream.codec_context is not None
+        if stream.cctx is not None
         and stream.metadata.get("title") != "IR"
         and not stream.disposition & Disposition.attached_pic
     ]
@@ -39,7 +39,7 @@ def choose_streams(container: InputContainer) -> tuple[VideoStream | None, Video
     depths = [
         stream
         for stream in streams
-        if stream.metadata.get("title") == ours.DEPTH_TRACK or is_deep_grey(stream.format)
+        if stream.metadata.get("title") == ours.DEPTH_TRACK or is_deep_grey(stream.cctx.format)
     ]
     colors = [stream for stream in streams if stream not in depths]
     return next(iter(depths), None), next(iter(colors), None)
@@ -72,4 +72,4 @@ def provenance_of(path: Path, container: InputContainer, main: VideoStream) -> P
     if mode and "calibration.json" in attachments:
         lens = azure_lens(attachments["calibration.json"], mode)
         return Provenance("Azure Kinect recording", lens, details={"Depth mode": mode})
-    return Provenance(f"{container.format.long_name} video, {main.codec.canonical_name}")
+    return Provenance(f"{container.format.long_name} video, {main.cctx.codec.canonical_name}")

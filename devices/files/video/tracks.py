@@ -29,7 +29,7 @@ class Track(ABC):
         self, stream: VideoStream, stamps: np.ndarray, is_key: np.ndarray, is_shown: np.ndarray
     ) -> None:
         order = np.arange(len(stamps))
-        if stream.codec.reorder:  # Sorted only between key frames, in case a clock was set back.
+        if stream.cctx.codec.reorder:  # Only between key frames, in case a clock was set back
             order = np.lexsort((stamps, np.cumsum(is_key)))
         frames_before = np.empty_like(order)
         frames_before[order] = np.cumsum(is_shown[order]) - is_shown[order]
@@ -84,7 +84,7 @@ class DemuxedTrack(Track):
             stream = container.streams[stream_index]
             assert isinstance(stream, VideoStream)
             # AVI stores no display times, and FFmpeg's guesses at them fail for these codecs.
-            self.is_in_decoding_order = demuxer == "avi" and stream.codec.name in ("h264", "hevc")
+            self.is_in_decoding_order = demuxer == "avi" and stream.cctx.name in ("h264", "hevc")
             rows = (self._row(packet) for packet in container.demux(stream) if packet.size)
             self._seek_stamps, self._marks, stamps, is_key, is_hidden = _columns(rows, 5)
             super().__init__(stream, stamps, is_key > 0, is_hidden == 0)

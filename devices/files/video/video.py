@@ -58,7 +58,7 @@ class Video(Reader):
             self._stream_index = main.index
             self._provenance = provenance = provenance_of(self.path, container, main)
             self.is_simulated = provenance.is_simulated
-            check_extent(self.path, main.width or 1, main.height or 1)
+            check_extent(self.path, main.cctx.width or 1, main.cctx.height or 1)
             self._track = self._list_frames(container, main, color if depth else None)
             check_extent(self.path, 1, 1, len(self._track.times))
             with closing(self._decoded(container, 0)) as frames:
@@ -104,9 +104,9 @@ class Video(Reader):
             self._is_finished = file.is_finished
             numbers = dict(zip(container.streams.video, file.video_tracks, strict=False))
             number = numbers.get(main)
-            if number is None or main.codec.name == "prores":  # FFmpeg rebuilds such packets.
+            if number is None or main.cctx.codec.name == "prores":  # FFmpeg rebuilds such packets.
                 return DemuxedTrack(self.path, self._demuxer, main.index)
-            color_number = numbers.get(color) if color and color.codec.intra_only else None
+            color_number = numbers.get(color) if color and color.cctx.codec.intra_only else None
             if self._provenance.is_ours and file.is_finished and _load_cues(container, main):
                 # The index at the file's end lists every frame, so the rest stays unread.
                 rows = ((cue.timestamp, True, cue.pos) for cue in main.index_entries)
@@ -192,7 +192,7 @@ class Video(Reader):
 
 
 def _decoder(container: InputContainer, stream_index: int) -> VideoCodecContext:
-    decoder = container.streams[stream_index].codec_context
+    decoder = container.streams[stream_index].cctx
     assert isinstance(decoder, VideoCodecContext)
     if decoder.name == "mjpeg" and MATROSKA in container.format.name:
         # Told the track's height, it would take a smaller JPEG for one field of an interlaced one.

@@ -47,10 +47,10 @@ def write_video(
     with av.open(str(path), "w", container_options=muxer or {}) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=25, options=options or {})
-        stream.height, stream.width = clip.shape[1:3]
-        stream.pix_fmt = "gray16le" if is_depth else "yuv420p"
+        stream.cctx.height, stream.cctx.width = clip.shape[1:3]
+        stream.cctx.pix_fmt = "gray16le" if is_depth else "yuv420p"
         if times_ms is not None:
-            stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
+            stream.time_base = stream.cctx.time_base = Fraction(1, 1000)
         if rotation:
             stream.set_display_rotation(rotation)
         for number, picture in enumerate(clip):

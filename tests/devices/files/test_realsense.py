@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
-import zstandard
+from compression import zstd
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices import open_source
@@ -114,7 +114,7 @@ def test_db3_written_by_the_sdk(sdk, tmp_path, pixels, size, compress, channel):
 def test_db3_with_whole_messages_compressed(sdk, tmp_path):
     sdk(RECORD, path := tmp_path / "take.db3", "rgb8", 3, False)
     with closing(sqlite3.connect(path)) as database, database:
-        database.create_function("zstd", 1, zstandard.compress)
+        database.create_function("zstd", 1, zstd.compress)
         database.execute("UPDATE messages SET data = zstd(data)")
     assert read(path)[4].depth[0, 0] == 1004
 

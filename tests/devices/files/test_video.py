@@ -183,7 +183,7 @@ def test_a_broken_off_copy_is_refused(tmp_path, name, muxer):
 def test_infrared_is_not_taken_for_depth(tmp_path):
     with av.open(str(tmp_path / "a.mkv"), "w") as container:
         stream = container.add_stream("ffv1", rate=30, width=WIDTH, height=HEIGHT)
-        stream.pix_fmt, stream.metadata["title"] = "gray16le", "IR"
+        stream.cctx.pix_fmt, stream.metadata["title"] = "gray16le", "IR"
         container.mux(stream.encode(av.VideoFrame.from_ndarray(depth_clip()[0], "gray16le")))
     with pytest.raises(KinetraceError, match="no depth or colour track"):
         read(tmp_path / "a.mkv")
