@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.lessons import for_one_model, read_project, teach
+from kinetrace.app.teaching.training import for_one_model, read_project, teach
 from kinetrace.core import Recognizer, Tuning
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Label

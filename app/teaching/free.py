@@ -4,9 +4,9 @@ import math
 from collections import deque
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.film import Camera, Film
-from kinetrace.app.teaching.movement import Movement
-from kinetrace.app.teaching.shelf import FREE_TITLE
+from kinetrace.app.teaching.performance import Performance
+from kinetrace.app.teaching.recording import LabelledRecording, Recordable
+from kinetrace.app.teaching.takes import FREE_TITLE
 from kinetrace.core.events import NOTHING
 
 _LATE_KEY_S = 1.0  # Whoever marks an action has first to see it begin
@@ -22,47 +22,47 @@ class FreeRecording:
     marking: the action under way, if one is marked.
     """
 
-    def __init__(self, project: Project, camera: Camera, subject: str) -> None:
-        self.film = Film(project, camera, FREE_TITLE, subject)
+    def __init__(self, project: Project, camera: Recordable, subject: str) -> None:
+        self.recording = LabelledRecording(project, camera, FREE_TITLE, subject)
         self.marking: str | None = None
         self.marked: list[str] = []
-        self._movement = Movement(0)
+        self._performance = Performance(0)
         self._recent: deque[tuple[float, float]] = deque()
         self._free_from = -math.inf
 
     @property
     def saved_count(self) -> int:
-        return self.film.saved_count
+        return self.recording.saved_count
 
     def step(self, time: float, energy: float, is_in_view: bool) -> None:
         self._recent.append((time, energy))
         while self._recent[0][0] < time - _LATE_KEY_S:
             self._recent.popleft()
         if self.marking not in (None, NOTHING):
-            self._movement.add(time, energy)
-            if self._movement.is_over(time):
+            self._performance.add(time, energy)
+            if self._performance.is_over(time):
                 self.mark(None)
-        self.film.keep_up()
+        self.recording.keep_up()
 
     def mark(self, name: str | None) -> None:
         """End the mark under way, and begin one of this name."""
         if not self._recent:
             return
         now = self._recent[-1][0]
-        if name and self.marking and now - self._movement.signal_time < _SLIP_S:
+        if name and self.marking and now - self._performance.signal_time < _SLIP_S:
             self.marking = name
             return
         if self.marking is not None:
-            span = None if self.marking == NOTHING else self._movement.span
-            start, end = span or (self._movement.signal_time, now)
-            self.film.mark(self.marking, max(start, self._free_from), end)
+            span = None if self.marking == NOTHING else self._performance.span
+            start, end = span or (self._performance.signal_time, now)
+            self.recording.mark(self.marking, max(start, self._free_from), end)
             self.marked.append(self.marking)
             self._free_from = end + _APART_S
-        self.marking, self._movement = name, Movement(now)
+        self.marking, self._performance = name, Performance(now)
         for time, energy in self._recent:
             if time >= self._free_from:
-                self._movement.add(time, energy)
+                self._performance.add(time, energy)
 
     def stop(self) -> None:
         self.mark(None)
-        self.film.close()
+        self.recording.close()

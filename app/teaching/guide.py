@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.film import Camera, Film
-from kinetrace.app.teaching.movement import Movement
-from kinetrace.app.teaching.plan import Cue
-from kinetrace.app.teaching.shelf import delete_take
+from kinetrace.app.teaching.performance import Performance
+from kinetrace.app.teaching.plan import PlannedTake
+from kinetrace.app.teaching.recording import LabelledRecording, Recordable
+from kinetrace.app.teaching.takes import delete_take
 from kinetrace.core.events import NOTHING
 from kinetrace.core.motion.tracer import MAX_GAP_S, REST_ENERGY
 
@@ -32,7 +32,7 @@ class Phase(Enum):
     DONE = auto()
 
 
-def expected_duration_s(cues: Sequence[Cue]) -> float:
+def expected_duration_s(cues: Sequence[PlannedTake]) -> float:
     performing_s = sum(NOTHING_S if cue.gesture == NOTHING else _USUAL_TAKE_S for cue in cues)
     return performing_s + len(cues) * (COUNTDOWN_S + _NOTICE_S)
 
@@ -44,21 +44,21 @@ class Guide:
     remaining_s, total_s: of the countdown, or of doing nothing in particular.
     """
 
-    def __init__(self, cues: Sequence[Cue], project: Project, camera: Camera) -> None:
+    def __init__(self, cues: Sequence[PlannedTake], project: Project, camera: Recordable) -> None:
         self.cues = cues
         self.index = 0
         self.phase = Phase.WAITING
         self.remaining_s = self.total_s = 0.0
         self.saved_count = 0
         self._project, self._camera = project, camera
-        self._film: Film | None = None
-        self._movement = Movement(0)
+        self._recording: LabelledRecording | None = None
+        self._performance = Performance(0)
         self._time: float | None = None
         self._phase_s = self._still_s = self._unseen_s = 0.0
         self._is_second_try = False
 
     @property
-    def cue(self) -> Cue:
+    def cue(self) -> PlannedTake:
         return self.cues[self.index]
 
     def step(self, time: float, energy: float, is_in_view: bool) -> None:
@@ -70,8 +70,8 @@ class Guide:
         self._phase_s += passed_s
         self._still_s = self._still_s + passed_s if energy <= 2 * REST_ENERGY else 0.0
         self._unseen_s = 0.0 if is_in_view else self._unseen_s + passed_s
-        if self._film:
-            self._film.keep_up()
+        if self._recording:
+            self._recording.keep_up()
 
         if self.phase is Phase.WAITING and is_in_view:
             self._start_countdown()
@@ -82,7 +82,7 @@ class Guide:
                 self._go_on()
         elif self.phase in (Phase.WAITING, Phase.DONE):
             pass
-        elif self._unseen_s > MAX_GAP_S or (has_jumped and self._film):
+        elif self._unseen_s > MAX_GAP_S or (has_jumped and self._recording):
             self._drop_take(Phase.WAITING)
         elif self.phase is Phase.PERFORMING:
             self._perform(time, energy)
@@ -109,46 +109,48 @@ class Guide:
         self._enter(Phase.COUNTDOWN)
 
     def _count_down(self, time: float, energy: float, passed_s: float) -> None:
-        if self._film is None and self.remaining_s <= _LEAD_IN_S:
+        if self._recording is None and self.remaining_s <= _LEAD_IN_S:
             has_waited = self.phase is Phase.SETTLING and self._phase_s >= _MOST_SETTLING_S
             if self._still_s < _SETTLED_S and not has_waited and self.cue.gesture != NOTHING:
                 self._enter(Phase.SETTLING)
                 return
-            self._film = Film(self._project, self._camera, self.cue.gesture, self.cue.subject)
-            self._movement = Movement(time + self.remaining_s)
+            self._recording = LabelledRecording(
+                self._project, self._camera, self.cue.gesture, self.cue.subject
+            )
+            self._performance = Performance(time + self.remaining_s)
             self._enter(Phase.COUNTDOWN)
         self.remaining_s -= passed_s
-        if self._film and self.remaining_s <= _EARLY_START_S:
-            self._movement.add(time, energy)
-        if self._film and self.remaining_s <= 0:
+        if self._recording and self.remaining_s <= _EARLY_START_S:
+            self._performance.add(time, energy)
+        if self._recording and self.remaining_s <= 0:
             self.remaining_s = self.total_s = NOTHING_S if self.cue.gesture == NOTHING else 0.0
             self._enter(Phase.PERFORMING)
 
     def _perform(self, time: float, energy: float) -> None:
-        self._movement.add(time, energy)
-        if not self._movement.is_over(time):
+        self._performance.add(time, energy)
+        if not self._performance.is_over(time):
             return
-        span = self._movement.span
+        span = self._performance.span
         if span is None and not self._is_second_try:
             self._drop_take(Phase.MISSED)
         else:
-            self._keep_take(*(span or (self._movement.signal_time, time)))
+            self._keep_take(*(span or (self._performance.signal_time, time)))
 
     def _do_nothing(self, time: float, seen_s: float) -> None:
         self.remaining_s -= seen_s
         if self._unseen_s > NOTHING_S:
             self._drop_take(Phase.WAITING)
         elif self.remaining_s <= 0:
-            self._keep_take(self._movement.signal_time, time)
+            self._keep_take(self._performance.signal_time, time)
 
     def _keep_take(self, start: float, end: float) -> None:
-        film = self._film
-        assert film
-        film.mark(self.cue.gesture, start, end)
-        self._film = None
-        film.close()
-        if not film.saved_count:  # The frames never reached the recorder
-            film.discard()
+        recording = self._recording
+        assert recording
+        recording.mark(self.cue.gesture, start, end)
+        self._recording = None
+        recording.close()
+        if not recording.saved_count:  # The frames never reached the recorder
+            recording.discard()
             self._enter(Phase.WAITING)
             return
         self.saved_count += 1
@@ -157,9 +159,9 @@ class Guide:
             delete_take(self._project, self.cue.replaces)
 
     def _drop_take(self, phase: Phase) -> None:
-        film, self._film = self._film, None
-        if film:
-            film.discard()
+        recording, self._recording = self._recording, None
+        if recording:
+            recording.discard()
         self._enter(phase)
 
     def _go_on(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kinetrace.app.teaching.shelf import Entry
+from kinetrace.app.teaching.takes import Entry
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING
 from kinetrace.core.labels import clean_label
@@ -12,7 +12,7 @@ from kinetrace.core.limits import MAX_MODEL_LABELS
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
+class PlannedTake:
     """One take to record. The one that it `replaces` is deleted once this one is saved."""
 
     gesture: str
@@ -30,6 +30,6 @@ def gesture_names(text: str, known: Sequence[str] = ()) -> list[str]:
     return [name for name in names if name != NOTHING]
 
 
-def plan_takes(gestures: Sequence[str], subject: str, takes: int) -> list[Cue]:
+def plan_takes(gestures: Sequence[str], subject: str, takes: int) -> list[PlannedTake]:
     """In rounds: repeats in a row would be more alike than the gesture is in use."""
-    return [Cue(name, subject) for name in [*list(gestures) * takes, NOTHING]]
+    return [PlannedTake(name, subject) for name in [*list(gestures) * takes, NOTHING]]

@@ -21,7 +21,7 @@ _HANDOVER_S = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StepSummary:
     """What must be known of every step, even of one that is never drawn."""
 
     time: float
@@ -47,7 +47,7 @@ class Feed:
         self.capture = capture
         self.models = models
         self.tuning = tuning
-        self.outcomes: deque[Outcome] = deque()
+        self.outcomes: deque[StepSummary] = deque()
         self.newest: tuple[Captured, Step | None] | None = None
         self.model: Model | None = None
         self.model_problem = ""
@@ -112,7 +112,7 @@ class Feed:
             self.frame_problem = self.frame_problem or explain(error)
         else:
             self.frame_problem = ""
-            self.outcomes.append(Outcome(step.time, step.energy, step.events))
+            self.outcomes.append(StepSummary(step.time, step.energy, step.events))
         self.busy_since = None
         if not self.is_ready:
             self._dropped_at_start = self.capture.status.dropped

@@ -69,7 +69,7 @@ class LiveSession(QObject):
         self.model: Model | None = None  # The one in use
         self.shown: Captured | None = None  # The last frame sent with `frame_ready`
         self._request = _Request(None, "", options)
-        self._models = ModelChoice()
+        self.models = ModelChoice()
         self._tuning = Tuning()
         self._feed: Feed | None = None
         self._stopped: list[Feed] = []
@@ -84,10 +84,14 @@ class LiveSession(QObject):
         """
         self._stop_feed()
         self._request = _Request(name, preferred, self._request.options)
-        self._feed = Feed(Capture(self._request.open), self._models, self._tuning, self._wake)
+        self._feed = Feed(Capture(self._request.open), self.models, self._tuning, self._wake)
         self._feed.start(after=self._stopped[-1] if self._stopped else None)
         self._timer.start()
         self._update_status()
+
+    def reopen(self) -> None:
+        """Try the same again. A fallback looks for a camera anew, and so never becomes a choice."""
+        self.open(None if self.is_fallback else self.name, self._request.preferred)
 
     def close(self) -> None:
         """Stop, and wait a moment for the threads. A driver that hangs is left behind."""
@@ -99,7 +103,7 @@ class LiveSession(QObject):
         self._update_status()
 
     def set_models(self, models: ModelChoice) -> None:
-        self._models = models
+        self.models = models
         if self._feed:
             self._feed.models = models
 
@@ -112,6 +116,11 @@ class LiveSession(QObject):
     def name(self) -> str | None:
         """What `open_source` was given; None while still looking for a camera."""
         return self._request.name
+
+    @property
+    def is_fallback(self) -> bool:
+        """The simulated performer runs because no camera would, and must drive no output."""
+        return self._request.is_fallback
 
     @property
     def dropped(self) -> int:
@@ -204,6 +213,7 @@ class _Request:
     name: str | None
     preferred: str
     options: SourceOptions
+    is_fallback: bool = False
 
     def open(self) -> Source:
         if self.name is None:
@@ -211,4 +221,5 @@ class _Request:
             found = [camera.source for camera in cameras]
             is_there = any(f"{self.preferred}:".startswith(f"{each}:") for each in found)
             self.name = self.preferred if is_there else next(iter(found), SIMULATED)
+            self.is_fallback = not found
         return open_source(self.name, self.options)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from kinetrace.app.project import Project
 from kinetrace.app.window.models import ModelChoice
+from kinetrace.app.window.performer import PerformerControl
 from kinetrace.app.window.session import LiveSession
-from kinetrace.app.window.stand_in import StandIn
 from kinetrace.core.recognizer import Tuning
 from kinetrace.devices.source import SourceOptions
 
@@ -45,7 +45,7 @@ class Workspace(QObject):
         self.live = LiveSession(camera_options or SourceOptions(), parent=self)
         settings_path = platformdirs.user_config_path("kinetrace", appauthor=False) / "window.ini"
         self.settings = QSettings(str(settings_path), QSettings.Format.IniFormat)
-        self.stand_in = StandIn(self)
+        self.performer = PerformerControl(self.live, self.settings, lambda: self.project)
 
     def open_project(self, project: Project) -> None:
         self.project = project

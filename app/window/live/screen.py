@@ -46,7 +46,7 @@ class LiveScreen(QWidget):
         self.bundled_button = button("Use the bundled model", lambda: workspace.use_model(None))
         self.problem = Banner(self.bundled_button)
         self.failure = Banner(
-            button("Try again", lambda: live.open(live.name)),
+            button("Try again", live.reopen),
             button("Use the simulated performer", lambda: live.open(SIMULATED)),
         )
         self.armed = Banner(button("Disarm", self.control.disarm, "danger"))

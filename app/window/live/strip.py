@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import Canvas, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import PaintedWidget, draw_pill, draw_text
 from kinetrace.core.events import Event
 
 _SPAN_S = 30
@@ -15,7 +15,7 @@ _BARS_PER_S = 5
 _NAMES_PX = 16
 
 
-class EventStrip(Canvas):
+class EventStrip(PaintedWidget):
     """Time runs to the right, and ends now. It is redrawn once for each bar, not for each frame."""
 
     def __init__(self) -> None:

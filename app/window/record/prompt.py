@@ -8,9 +8,15 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
-from kinetrace.app.teaching.lessons import counted
+from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import CENTRE, WRAPPED, Canvas, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import (
+    CENTRE,
+    WRAPPED,
+    PaintedWidget,
+    draw_pill,
+    draw_text,
+)
 from kinetrace.core.events import NOTHING
 from kinetrace.core.person.sighting import Problem
 
@@ -66,7 +72,7 @@ def guided_prompt(guide: Guide, problem: str) -> Prompt:
 
 
 def free_prompt(free: FreeRecording, problem: str) -> Prompt:
-    minutes, seconds = divmod(int(free.film.recorder.duration_s), 60)
+    minutes, seconds = divmod(int(free.recording.recorder.duration_s), 60)
     caption, clock = f"{counted(len(free.marked), 'take')} marked", f"{minutes}:{seconds:02}"
     if free.marking is None:
         advice = problem or "Press a gesture's number as it begins"
@@ -76,7 +82,7 @@ def free_prompt(free: FreeRecording, problem: str) -> Prompt:
     return Prompt(caption, free.marking, "Until the movement ends", clock, is_lit=True)
 
 
-class PromptView(Canvas):
+class PromptView(PaintedWidget):
     background = theme.BACKGROUND
 
     def __init__(self) -> None:

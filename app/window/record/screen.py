@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide
-from kinetrace.app.teaching.plan import Cue, plan_takes
-from kinetrace.app.teaching.shelf import SIMULATED_PERSON, Entry, by_gesture
+from kinetrace.app.teaching.plan import PlannedTake, plan_takes
+from kinetrace.app.teaching.takes import SIMULATED_PERSON, Entry, by_gesture
 from kinetrace.app.window import theme
-from kinetrace.app.window.record.director import Director
+from kinetrace.app.window.record.controller import RecordingController
 from kinetrace.app.window.record.form import NUMBER_KEYS, PlanForm
 from kinetrace.app.window.record.prompt import PromptView, free_prompt, guided_prompt
 from kinetrace.app.window.record.takes import TakesPanel
@@ -48,28 +48,28 @@ class RecordScreen(QWidget):
         super().__init__()
         self._workspace = workspace
         self._trains_afterwards = False
-        self.director = Director(workspace, self)
+        self.controller = RecordingController(workspace, self)
         self.form = PlanForm(self._start)
         self.takes = TakesPanel(workspace)
         self.picture = _LearnedPicture(workspace)
         self.prompt = PromptView()
         self.banner = Banner()
         self.keys: dict[int, QPushButton] = {}
-        self.stop_button = button("Stop (Esc)", self.director.stop, "danger")
+        self.stop_button = button("Stop (Esc)", self.controller.stop, "danger")
         self._advice = text_label(role="muted", wrap=True)
         self._keys_grid = QGridLayout()
         self._lay_out()
 
         self._start_action = action(self, "&Start recording", self._start, "Ctrl+R")
-        self._stop_action = action(self, "S&top", self.director.stop, "Esc")
+        self._stop_action = action(self, "S&top", self.controller.stop, "Esc")
         action(self, "&Play the take", self.takes.play)
         action(self, "&Redo the take", self.takes.redo, "Ctrl+Shift+R")
         action(self, "&Delete the take", self.takes.delete, QKeySequence.StandardKey.Delete)
         action(self, "&Undo delete", self.takes.undo_delete, QKeySequence.StandardKey.Undo)
 
-        self.director.changed.connect(self._show_state)
-        self.director.advanced.connect(self._show_prompt)
-        self.director.completed.connect(self._on_completed)
+        self.controller.changed.connect(self._show_state)
+        self.controller.advanced.connect(self._show_prompt)
+        self.controller.completed.connect(self._on_completed)
         self.takes.redo_requested.connect(self._redo)
         self.takes.listed.connect(
             lambda: self.form.set_known_gestures(list(by_gesture(self.takes.entries)))
@@ -97,11 +97,11 @@ class RecordScreen(QWidget):
         column.addLayout(row, 1)
 
     def finish(self) -> None:
-        self.director.stop()
+        self.controller.stop()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # Nothing is recorded out of sight, unless it was minimised
-            self.director.stop()
+            self.controller.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = self.keys.get(event.key() - Qt.Key.Key_0)
@@ -112,26 +112,28 @@ class RecordScreen(QWidget):
         elif key:
             key.click()
         else:
-            self.director.mark(None)
+            self.controller.mark(None)
 
     def _start(self) -> None:
         form = self.form
-        if self.director.session or not form.start_button.isEnabled():
+        if self.controller.session or not form.start_button.isEnabled():
             return
         self._trains_afterwards = form.then_train.isChecked()
         if form.is_guided:
-            self.director.guide(plan_takes(form.gestures, form.subject, form.takes.value()))
+            self.controller.guide(plan_takes(form.gestures, form.subject, form.takes.value()))
         else:
-            self.director.record_freely(form.gestures[:NUMBER_KEYS], form.subject)
+            self.controller.record_freely(form.gestures[:NUMBER_KEYS], form.subject)
 
     def _redo(self, entries: list[Entry]) -> None:
-        is_simulated = self.director.is_simulated
+        is_simulated = self.controller.is_simulated
         if any((each.label.subject == SIMULATED_PERSON) != is_simulated for each in entries):
             needed = "a camera" if is_simulated else "the simulated performer"
             self.banner.set_text(f"To redo that, choose {needed} under Source.")
             return
         self._trains_afterwards = False
-        self.director.guide([Cue(each.label.label, each.label.subject, each) for each in entries])
+        self.controller.guide(
+            [PlannedTake(each.label.label, each.label.subject, each) for each in entries]
+        )
 
     def _on_completed(self) -> None:
         if self._trains_afterwards:
@@ -140,7 +142,7 @@ class RecordScreen(QWidget):
                 screen.train_and_go_live()
 
     def _show_state(self) -> None:
-        session = self.director.session
+        session = self.controller.session
         idle, busy = [self.form, self.takes], [self.prompt, self.stop_button]
         leaving, coming = (idle, busy) if session else (busy, idle)
         for widget in leaving:  # First, or the window would grow to hold both
@@ -163,21 +165,21 @@ class RecordScreen(QWidget):
         numbered = [*enumerate(self.form.gestures[:NUMBER_KEYS], start=1), (0, NOTHING)]
         for place, (number, gesture) in enumerate(numbered if is_free else ()):
             name = self.fontMetrics().elidedText(gesture, Qt.TextElideMode.ElideRight, _KEY_NAME_PX)
-            key = button(as_caption(f"{number}   {name}"), partial(self.director.mark, gesture))
+            key = button(as_caption(f"{number}   {name}"), partial(self.controller.mark, gesture))
             key.setStyleSheet("text-align: left")
             self._keys_grid.addWidget(key, *divmod(place, 2))
             self.keys[number] = key
 
     def _show_source(self) -> None:
-        live, director = self._workspace.live, self.director
+        live, controller = self._workspace.live, self.controller
         has_failed = live.status.state is LiveState.FAILED
-        self.form.set_source(live.source is not None and not has_failed, director.is_simulated)
-        self.banner.set_text(director.failure or (live.status.message if has_failed else ""))
-        self._advice.setText(_SIMULATED if director.is_simulated else _PLACING)
-        self._advice.setVisible(director.session is None)
+        self.form.set_source(live.source is not None and not has_failed, controller.is_simulated)
+        self.banner.set_text(controller.failure or (live.status.message if has_failed else ""))
+        self._advice.setText(_SIMULATED if controller.is_simulated else _PLACING)
+        self._advice.setVisible(controller.session is None)
 
     def _show_prompt(self) -> None:
-        session, problem = self.director.session, self.director.picture_problem
+        session, problem = self.controller.session, self.controller.picture_problem
         if isinstance(session, Guide):
             self.prompt.show_prompt(guided_prompt(session, problem))
         elif session:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QTreeWidgetItem
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.lessons import counted, doubtful_takes, read_project
-from kinetrace.app.teaching.shelf import Entry, by_gesture, delete_take, list_takes
+from kinetrace.app.teaching.takes import Entry, by_gesture, delete_take, list_takes
+from kinetrace.app.teaching.training import counted, doubtful_takes, read_project
 from kinetrace.app.window import theme
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.train.gestures import add_gesture_row, gesture_tree

@@ -14,7 +14,7 @@ from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import clock_text
 from kinetrace.app.window.replay.timeline.lanes import color_of
-from kinetrace.app.window.widgets.canvas import RIGHT, WRAPPED, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import RIGHT, WRAPPED, draw_pill, draw_text
 from kinetrace.app.window.widgets.parts import as_tooltip, tell
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kinetrace.app.teaching.shelf import Entry, by_gesture
+from kinetrace.app.teaching.takes import Entry, by_gesture
 from kinetrace.app.window import theme
 from kinetrace.app.window.train.gestures import add_gesture_row, gesture_tree
 from kinetrace.app.window.train.trainer import Trainer

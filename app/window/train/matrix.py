@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from kinetrace.app.project import recording_title
-from kinetrace.app.teaching.lessons import counted
+from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import CENTRE, RIGHT, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import CENTRE, RIGHT, draw_pill, draw_text
 from kinetrace.app.window.widgets.parts import as_caption, as_tooltip
 from kinetrace.core.learning.evaluation.reports import Report
 from kinetrace.core.learning.reading.takes import Take

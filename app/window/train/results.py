@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from kinetrace.app.teaching.lessons import counted
+from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.train.matrix import ConfusionMatrix, take_title
 from kinetrace.app.window.train.trainer import Outcome

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from kinetrace.app.teaching.lessons import counted
-from kinetrace.app.teaching.shelf import by_gesture, list_takes
+from kinetrace.app.teaching.takes import by_gesture, list_takes
+from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.train.form import TrainingForm
 from kinetrace.app.window.train.results import Results, verdict

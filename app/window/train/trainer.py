@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from kinetrace.app.teaching.lessons import (
-    Lessons,
+from kinetrace.app.teaching.takes import Entry, list_takes
+from kinetrace.app.teaching.training import (
+    TrainingSet,
     doubtful_takes,
     for_one_model,
     read_project,
     teach,
 )
-from kinetrace.app.teaching.shelf import Entry, list_takes
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
@@ -28,7 +28,7 @@ class Outcome:
     """What is known of the model that was trained last. `report` may be None even once tested."""
 
     entries: list[Entry]
-    lessons: Lessons
+    lessons: TrainingSet
     has_bundled: bool
     is_tested: bool = False
     report: Report | None = None
@@ -64,7 +64,7 @@ class Trainer(QObject):
             return
         project, options_for = self._workspace.project, self._workspace.options_for
         entries, _ = list_takes(project)
-        saved: list[Lessons] = []
+        saved: list[TrainingSet] = []
 
         def work(progress: Progress) -> None:
             lessons = for_one_model(read_project(project, options_for, progress))

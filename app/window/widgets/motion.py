@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import (
+from kinetrace.app.window.widgets.painting import (
     RIGHT,
     WRAPPED,
-    Canvas,
+    PaintedWidget,
     draw_text,
     gradient,
     indexed_image,
@@ -31,7 +31,7 @@ _HISTORY_PALETTE = gradient(
 _NEEDS_DEPTH = "Needs a depth camera"
 
 
-class ProjectionsView(Canvas):
+class ProjectionsView(PaintedWidget):
     """The front, side and top views of the motion history. The brightest moved last."""
 
     def __init__(self) -> None:

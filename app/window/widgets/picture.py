@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF, QTransform
 
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import (
+from kinetrace.app.window.widgets.painting import (
     WRAPPED,
-    Canvas,
+    PaintedWidget,
     draw_chip,
     draw_pill,
     draw_text,
@@ -30,7 +30,7 @@ _DEPTH_PALETTE = [
 ]
 
 
-class PictureView(Canvas):
+class PictureView(PaintedWidget):
     """Depth and colour side by side, or whichever of them the frame has.
 
     Set these at any time; the next `show_frame` or `update` shows them.

@@ -4,7 +4,13 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.canvas import RIGHT, WRAPPED, Canvas, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import (
+    RIGHT,
+    WRAPPED,
+    PaintedWidget,
+    draw_pill,
+    draw_text,
+)
 from kinetrace.core.events import Event, Guess
 from kinetrace.core.recognizer import Step
 
@@ -14,7 +20,7 @@ _POSTURE_WIDTH = 150
 _SCORE_ROWS = 5
 
 
-class VerdictView(Canvas):
+class VerdictView(PaintedWidget):
     """The label, as tall as the widget allows, with the posture beside it.
 
     text, caption, posture, shown_event: what is on show.
@@ -65,7 +71,7 @@ class VerdictView(Canvas):
             draw_text(painter, area, self.posture, theme.TEXT, 28, RIGHT)
 
 
-class ScoresView(Canvas):
+class ScoresView(PaintedWidget):
     """The best few labels, each with a bar for its score."""
 
     def __init__(self) -> None:

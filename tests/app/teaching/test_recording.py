@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import NOTHING_S, Guide, Phase
-from kinetrace.app.teaching.movement import LONGEST_S
-from kinetrace.app.teaching.plan import Cue, gesture_names, plan_takes
-from kinetrace.app.teaching.shelf import delete_take, list_takes
-from kinetrace.app.teaching.stand_in import cast_actions
+from kinetrace.app.teaching.performance import LONGEST_S
+from kinetrace.app.teaching.performer import assign_actions
+from kinetrace.app.teaching.plan import PlannedTake, gesture_names, plan_takes
+from kinetrace.app.teaching.takes import delete_take, list_takes
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING
 from kinetrace.core.frame import Frame, Intrinsics
@@ -34,7 +34,7 @@ class Studio:
         self.time = 1000.0
 
     def guide(self, *cues):
-        cues = [Cue(cue, "Ann") if isinstance(cue, str) else cue for cue in cues]
+        cues = [PlannedTake(cue, "Ann") if isinstance(cue, str) else cue for cue in cues]
         self.session = Guide(cues, self.project, self)
         return self.session
 
@@ -151,11 +151,11 @@ def test_a_redone_take_stays_until_the_new_one_is_saved(studio):
     studio.guide("wave")
     studio.perform()
     (old,) = studio.takes()
-    studio.guide(Cue("wave", "Ann", replaces=old))
+    studio.guide(PlannedTake("wave", "Ann", replaces=old))
     studio.reach(Phase.PERFORMING)
     studio.session.stop()
     assert studio.takes() == [old] and studio.project.recordings() == [old.path]
-    studio.guide(Cue("wave", "Ann", replaces=old))
+    studio.guide(PlannedTake("wave", "Ann", replaces=old))
     studio.perform()
     (new,) = studio.takes()
     assert new.path != old.path and list(studio.project.trash_folder.rglob(old.path.name))
@@ -224,7 +224,7 @@ def test_deleting_trashes_only_a_guided_recording_and_can_be_undone(studio):
     free.stop()
     before = studio.takes()
     undos = [delete_take(studio.project, take) for take in before]
-    assert not studio.takes() and studio.project.recordings() == [free.film.recorder.path]
+    assert not studio.takes() and studio.project.recordings() == [free.recording.recorder.path]
     for undo in undos:
         undo()
     assert studio.takes() == before
@@ -267,13 +267,13 @@ def test_names_as_people_type_them():
         gesture_names("x" * 201)
 
 
-def test_the_stand_in_gives_each_name_a_movement_of_its_own():
-    actions = cast_actions(["hello", "Salute", NOTHING, "привет", "hello"], {})
+def test_the_performer_gives_each_name_a_movement_of_its_own():
+    actions = assign_actions(["hello", "Salute", NOTHING, "привет", "hello"], {})
     assert actions["Salute"] == "salute" and len(set(actions.values())) == len(actions) == 3
 
 
 def test_a_gesture_keeps_its_movement_whatever_is_recorded_later():
-    first = cast_actions(["a", "b", "c"], {})
-    later = cast_actions(["d", "b"], first)
+    first = assign_actions(["a", "b", "c"], {})
+    later = assign_actions(["d", "b"], first)
     assert first.items() <= later.items()
     assert len(set(later.values())) == 4

@@ -11,8 +11,8 @@ from kinetrace.app.review.analysis import Analysis
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.timeline.axis import clock_text
 from kinetrace.app.window.replay.timeline.lanes import color_of
-from kinetrace.app.window.widgets.canvas import RIGHT, draw_text
 from kinetrace.app.window.widgets.motion import draw_projections
+from kinetrace.app.window.widgets.painting import RIGHT, draw_text
 from kinetrace.app.window.widgets.picture import draw_pictures
 from kinetrace.core.events import Event, Label
 from kinetrace.core.frame import Frame

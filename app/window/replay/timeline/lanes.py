@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane
-from kinetrace.app.window.widgets.canvas import CENTRE, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import CENTRE, draw_pill, draw_text
 from kinetrace.core.events import NOTHING, Event, Label
 
 Stretch = TypeVar("Stretch", bound=Label | Event)

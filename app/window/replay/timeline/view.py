@@ -19,7 +19,7 @@ from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane, clock_text
 from kinetrace.app.window.replay.timeline.drags import Drag, Grip, grip_on_labels
 from kinetrace.app.window.replay.timeline.lanes import draw_label, draw_lanes, draw_outline
-from kinetrace.app.window.widgets.canvas import Canvas
+from kinetrace.app.window.widgets.painting import PaintedWidget
 from kinetrace.app.window.widgets.parts import as_tooltip
 from kinetrace.core.events import Event, Label
 
@@ -33,7 +33,7 @@ _CURSORS = {
 }
 
 
-class Timeline(Canvas):
+class Timeline(PaintedWidget):
     """scroll_bar: for the owner to place below.
 
     drawn(start, end): a stretch was drawn in the labels' lane, and wants a name.

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.guide import Phase
-from kinetrace.app.teaching.shelf import list_takes
+from kinetrace.app.teaching.takes import list_takes
 from kinetrace.core.frame import Modality
 from kinetrace.devices.datasets import load_examples
 
@@ -16,8 +16,8 @@ def names_in(project):
 def test_quitting_in_a_take_keeps_the_finished_ones(main_window, open_record, click, until):
     record, project = open_record("salute", "flap"), main_window.workspace.project
     click(record.form.start_button)
-    guide = record.director.session
-    record.director.advanced.connect(
+    guide = record.controller.session
+    record.controller.advanced.connect(
         lambda: guide.index and guide.phase is Phase.PERFORMING and main_window.close()
     )
     until(lambda: not main_window.isVisible())
@@ -52,8 +52,8 @@ def test_free_marks_are_redone_deleted_and_brought_back(main_window, open_record
     width = main_window.width()
     click(record.form.free_tab)
     click(record.form.start_button)
-    free = record.director.session
-    until(lambda: free.film.recorder.duration_s > 1.5)
+    free = record.controller.session
+    until(lambda: free.recording.recorder.duration_s > 1.5)
     press(Qt.Key.Key_2, Qt.KeyboardModifier.KeypadModifier)
     assert record.prompt.prompt.title == "flap"
     until(lambda: free.saved_count)
@@ -66,9 +66,9 @@ def test_free_marks_are_redone_deleted_and_brought_back(main_window, open_record
     click(record.takes.undo_button)
     choose_the_take()
     click(record.takes.redo_button)
-    until(lambda: record.director.session is None)
+    until(lambda: record.controller.session is None)
     (take,) = record.takes.entries
-    assert take.path != free.film.recorder.path and free.film.recorder.path.exists()
+    assert take.path != free.recording.recorder.path and free.recording.recorder.path.exists()
     assert main_window.place == "Record" and main_window.width() == width
 
 
@@ -81,7 +81,7 @@ def test_leaving_the_screen_or_the_source_stops_recording(main_window, open_reco
         click(record.form.start_button)
         assert live.recorder
         leave()
-        assert record.director.session is None and live.recorder is None
+        assert record.controller.session is None and live.recorder is None
 
 
 def test_a_project_that_cannot_be_written_says_so(main_window, open_record, click, tmp_path):

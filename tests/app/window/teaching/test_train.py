@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 
 from kinetrace.app.project import Project
 from kinetrace.app.teaching import lessons
-from kinetrace.app.teaching.shelf import SIMULATED_PERSON
+from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Intrinsics
 from kinetrace.core.labels import labels_path, read_labels, write_labels
@@ -71,7 +71,7 @@ def test_an_empty_project_leads_to_record(main_window, click):
 def test_bad_files_are_named_and_the_last_model_comes_back(
     project, screen, train, click, workspace
 ):
-    (project.folder / "junk.mkv").write_bytes(b"not a film")
+    (project.folder / "junk.mkv").write_bytes(b"not a recording")
     write_labels(project.folder / "junk.labels.csv", [Label(0, 1, "junk")])
     (project.folder / "side_kick-1.labels.csv").write_text("start,end,label\n1,3,a\n2,4,b\n")
     workspace.tune(replace(workspace.tuning, disabled_labels=frozenset({"salute", "other"})))

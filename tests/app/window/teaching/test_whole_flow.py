@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from kinetrace.app.teaching.shelf import list_takes
+from kinetrace.app.teaching.takes import list_takes
 from kinetrace.core.events import NOTHING
 from kinetrace.core.labels import labels_path
 
@@ -22,7 +22,7 @@ def test_record_correct_train_and_recognise(main_window, open_record, click, unt
     QTest.keyClick(record.form.then_train, Qt.Key.Key_Space)
     click(record.form.start_button)
     assert record.prompt.isVisible() and not record.form.isVisible()
-    until(lambda: record.director.session is None)
+    until(lambda: record.controller.session is None)
 
     takes, _ = list_takes(workspace.project)
     assert sorted(take.label.label for take in takes) == sorted(

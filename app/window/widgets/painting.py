@@ -15,7 +15,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 WRAPPED = CENTRE | Qt.TextFlag.TextWordWrap
 
 
-class Canvas(QWidget):
+class PaintedWidget(QWidget):
     """Paints its own background, so that Qt need not repaint the styled panels behind it."""
 
     background = theme.SURFACE

@@ -8,7 +8,7 @@ _SHORTEST_S = 2.5  # Or a start at the signal, before the real gesture, would be
 _STILL_S = 1.2  # Longer than a pause inside a gesture
 
 
-class Movement:
+class Performance:
     """The motion that follows a signal at `signal_time`. All times are the source's."""
 
     def __init__(self, signal_time: float) -> None:

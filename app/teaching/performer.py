@@ -9,7 +9,7 @@ from kinetrace.devices.simulation import ACTIONS, ROUTINE
 EXAMPLES = ("salute", "flap", "side_stretch", "point_down_left", "side_kick")
 
 
-def cast_actions(gestures: Iterable[str], earlier: Mapping[str, str]) -> dict[str, str]:
+def assign_actions(gestures: Iterable[str], earlier: Mapping[str, str]) -> dict[str, str]:
     """Add an action for each new gesture: the one of that name, or else one that no other has."""
     wanted = {name: "_".join(name.casefold().split()) for name in gestures if name != NOTHING}
     wanted |= earlier

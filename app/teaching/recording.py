@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.shelf import SIMULATED_PERSON, add_label
+from kinetrace.app.teaching.takes import SIMULATED_PERSON, add_label
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
 from kinetrace.devices.recorder import Recorder
@@ -14,7 +14,7 @@ _SHORTEST_LABEL_S = 0.1
 _WRITTEN_AFTER_S = 0.3  # The encoder holds back the last frame or two
 
 
-class Camera(Protocol):
+class Recordable(Protocol):
     """Whatever gives each of its frames to a recorder while one is set."""
 
     @property
@@ -24,14 +24,14 @@ class Camera(Protocol):
     def recorder(self, recorder: Recorder | None) -> None: ...
 
 
-class Film:
+class LabelledRecording:
     """Starts recording at once. Any method raises KinetraceError if the project cannot take it.
 
     A label is saved as soon as its frames are in the file, and no sooner, so that whatever a crash
     leaves behind can be read.
     """
 
-    def __init__(self, project: Project, camera: Camera, title: str, subject: str) -> None:
+    def __init__(self, project: Project, camera: Recordable, title: str, subject: str) -> None:
         if subject == SIMULATED_PERSON:
             title = f"{SIMULATED_PERSON} {title}"
         self.recorder = Recorder(project.new_recording_path(title))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.shelf import SIMULATED_PERSON
+from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING
 from kinetrace.core.labels import labels_path
@@ -30,7 +30,7 @@ _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
 
 
 @dataclass(frozen=True, slots=True)
-class Lessons:
+class TrainingSet:
     """The takes to learn from, and a sentence about each thing that was left out."""
 
     takes: list[Take]
@@ -45,55 +45,57 @@ def read_project(
     project: Project,
     options_for: Callable[[Path], SourceOptions] = lambda _: SourceOptions(),
     progress: Progress = quietly,
-) -> Lessons:
+) -> TrainingSet:
     """Every take of every labelled recording. A bad file becomes a note."""
 
-    def read(path: Path) -> Lessons:
+    def read(path: Path) -> TrainingSet:
         try:
-            data = load_examples([path], options_for(path))
+            loaded = load_examples([path], options_for(path))
             still_working = partial(progress, stage, len(parts), len(paths))
-            found = [takes_of(each, project.cache_folder, still_working) for each in data.examples]
+            found = [
+                takes_of(each, project.cache_folder, still_working) for each in loaded.examples
+            ]
         except KinetraceError as error:
-            return Lessons([], [f"Left out: {error}"])
-        return Lessons([take for takes in found for take in takes], data.notes)
+            return TrainingSet([], [f"Left out: {error}"])
+        return TrainingSet([take for takes in found for take in takes], loaded.notes)
 
     recordings = project.recordings()
     paths = [path for path in recordings if labels_path(path).exists()]
     stage = "Reading recordings"
-    parts: list[Lessons] = []
+    parts: list[TrainingSet] = []
     for part in map_on_all_cores(read, paths, stage, progress):
         parts.append(part)
     notes = [note for part in parts for note in part.notes]
     if unlabelled := len(recordings) - len(paths):
         notes.append(f"Left out: {counted(unlabelled, 'recording')} without labels.")
-    return Lessons([take for part in parts for take in part.takes], notes)
+    return TrainingSet([take for part in parts for take in part.takes], notes)
 
 
-def for_one_model(lessons: Lessons) -> Lessons:
+def for_one_model(data: TrainingSet) -> TrainingSet:
     """The real takes if there are any, and of those the kind that was recorded last."""
-    takes, notes = lessons.takes, list(lessons.notes)
+    takes, notes = data.takes, list(data.notes)
 
     def keep(kept: list[Take], reason: str) -> list[Take]:
         if count := len({take.path for take in takes} - {take.path for take in kept}):
             notes.append(f"Left out: {counted(count, 'recording')} {reason}.")
         return kept
 
-    if real := [take for take in lessons.gestures if take.subject != SIMULATED_PERSON]:
+    if real := [take for take in data.gestures if take.subject != SIMULATED_PERSON]:
         kept = [take for take in takes if take.subject != SIMULATED_PERSON]
         takes = keep(kept, "of the simulated performer, as there are real ones")
-    if gestures := real or lessons.gestures:
+    if gestures := real or data.gestures:
         modality = gestures[-1].modality
         kept = [take for take in takes if take.modality is modality]
         takes = keep(kept, f"of another kind than the latest, which is {modality.in_words}")
     seen = {take.label for take in takes if take.action_s} | {NOTHING}
     for name in dict.fromkeys(take.label for take in takes if take.label not in seen):
         notes.append(f'Left out: "{name}", as nothing moves in any take of it. Record it again.')
-    return Lessons([take for take in takes if take.label in seen], notes)
+    return TrainingSet([take for take in takes if take.label in seen], notes)
 
 
 def teach(
     project: Project,
-    lessons: Lessons,
+    data: TrainingSet,
     recipe: Recipe,
     add_to_bundled: bool = False,
     progress: Progress = quietly,
@@ -101,11 +103,11 @@ def teach(
     """Train the project's model. The one before is kept, and stays in place if this fails."""
     check_recipe(recipe)
     try:
-        modality = usable_takes(lessons.takes)[0].modality
+        modality = usable_takes(data.takes)[0].modality
     except KinetraceError as error:
-        raise KinetraceError("\n".join([str(error), *lessons.notes[:3]])) from error
+        raise KinetraceError("\n".join([str(error), *data.notes[:3]])) from error
     base = load_model(None, modality) if add_to_bundled else None
-    model = train(lessons.takes, recipe, progress, base)
+    model = train(data.takes, recipe, progress, base)
     progress("Saving", 0, 1)
     with project.replacing_model() as path:
         save_model(model, path)

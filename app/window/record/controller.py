@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
-from kinetrace.app.teaching.lessons import counted
-from kinetrace.app.teaching.plan import Cue
+from kinetrace.app.teaching.plan import PlannedTake
+from kinetrace.app.teaching.training import counted
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
@@ -16,7 +16,7 @@ from kinetrace.core.frame import Frame
 from kinetrace.core.recognizer import Step
 
 
-class Director(QObject):
+class RecordingController(QObject):
     """session: the recording under way, if any.
     picture_problem: what the person should put right, such as standing too close.
     failure: why the last recording did not start or stopped early.
@@ -35,7 +35,7 @@ class Director(QObject):
         self.session: Guide | FreeRecording | None = None
         self.picture_problem = self.failure = ""
         self._workspace, self._live = workspace, workspace.live
-        self._stand_in = workspace.stand_in
+        self._performer = workspace.performer
         self._is_in_view = False
         self._live.frame_ready.connect(self._look)
         self._live.stepped.connect(self._step)
@@ -46,7 +46,7 @@ class Director(QObject):
     def is_simulated(self) -> bool:
         return bool(self._live.source and self._live.source.is_simulated)
 
-    def guide(self, cues: Sequence[Cue]) -> None:
+    def guide(self, cues: Sequence[PlannedTake]) -> None:
         project = self._workspace.project
         self._start(lambda: Guide(cues, project, self._live), [cue.gesture for cue in cues])
 
@@ -57,7 +57,7 @@ class Director(QObject):
         if isinstance(self.session, FreeRecording):
             self.session.mark(gesture)
             if gesture:
-                self._stand_in.perform(gesture)
+                self._performer.perform(gesture)
             self.advanced.emit()
 
     def stop(self) -> None:
@@ -68,9 +68,11 @@ class Director(QObject):
             session.stop()
         except KinetraceError as error:
             self.failure = self.failure or str(error)
-        self._stand_in.carry_on()
+        self._performer.carry_on()
         message = f"Saved {counted(session.saved_count, 'take')}."
-        if isinstance(session, FreeRecording) and (dropped := session.film.recorder.frames_dropped):
+        if isinstance(session, FreeRecording) and (
+            dropped := session.recording.recorder.frames_dropped
+        ):
             message += f" {counted(dropped, 'frame')} could not be recorded in time."
         self._workspace.say(message)
         self._workspace.recordings_changed.emit()
@@ -85,7 +87,7 @@ class Director(QObject):
         except KinetraceError as error:
             self.failure = str(error)
         if self.session:
-            self._stand_in.get_ready(gestures)
+            self._performer.get_ready(gestures)
         self.changed.emit()
         self.advanced.emit()
 
@@ -110,7 +112,7 @@ class Director(QObject):
     def _announce(self, guide: Guide) -> None:
         if guide.phase is Phase.PERFORMING:
             QApplication.beep()
-            self._stand_in.perform(guide.cue.gesture)
+            self._performer.perform(guide.cue.gesture)
         elif guide.phase is Phase.DONE:
             self.stop()
             self.completed.emit()
