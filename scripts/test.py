@@ -10,7 +10,7 @@ import sys
 
 from environment import PYTHON, QT_PACKAGES, ROOT, install_kinetrace, install_system_packages, run
 
-CI_PACKAGES = ["xauth", "xdotool", "xvfb"]
+CI_PACKAGES = ["ffmpeg", "xauth", "xdotool", "xvfb"]
 
 
 def main() -> int:

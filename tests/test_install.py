@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 import tomllib
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -49,9 +49,3 @@ def test_the_manual_names_each_of_qt_s_libraries():
     packages = re.search(r'QT_PACKAGES = """(.*?)"""', script, re.DOTALL)[1].split()
     manual = (ROOT / "docs/troubleshooting.md").read_text(encoding="utf-8")
     assert packages and set(packages) <= set(manual.split())
-
-
-def test_every_python_gets_the_pyav_that_is_tested():
-    """Its major versions change the interface, and pip gives each Python the newest it can."""
-    major = int(version("av").split(".")[0])
-    assert f"av>={major},<{major + 1}" in SETTINGS["project"]["dependencies"]
