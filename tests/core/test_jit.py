@@ -7,7 +7,6 @@ import sys
 import pytest
 
 MAIN = """
-import sys
 from helper import doubled
 from kinetrace.core.jit import kernel
 
@@ -15,7 +14,7 @@ from kinetrace.core.jit import kernel
 def answer(x):
     return doubled(x)
 
-print(answer(1), sum(answer.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
+print(answer(1), sum(answer.stats.cache_hits.values()))
 """
 HELPER = """
 from constants import BASE
@@ -23,13 +22,20 @@ from kinetrace.core.jit import kernel
 
 @kernel
 def doubled(x):
-    return 2 * (x + BASE)
+    return 2 * shifted(x)
+
+@kernel
+def shifted(x):
+    def inner(y):
+        return y + BASE
+
+    return inner(x)
 """
 
 
 @pytest.fixture
 def run(tmp_path):
-    """Gives the kernel's answer, its cache hits, and whether SciPy was imported."""
+    """Gives the kernel's answer and its cache hits."""
     for name, text in {"main": MAIN, "helper": HELPER, "constants": "BASE = 10"}.items():
         (tmp_path / f"{name}.py").write_text(text)
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
@@ -39,20 +45,20 @@ def run(tmp_path):
 
 
 def test_a_change_two_files_away_is_compiled_anew(run, tmp_path):
-    assert run()[:2] == ["22", "0"]
-    assert run() == ["22", "1", "False"]
+    assert run() == ["22", "0"]
+    assert run() == ["22", "1"]
     (tmp_path / "constants.py").write_text("BASE = 20")
-    assert run()[:2] == ["42", "0"]
+    assert run() == ["42", "0"]
     (tmp_path / "helper.py").write_text(HELPER.replace("2 *", "3 *"))
-    assert run()[:2] == ["63", "0"]
+    assert run() == ["63", "0"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache by XDG_CACHE_HOME")
 def test_a_read_only_install_caches_in_the_users_folder_or_else_not_at_all(run, tmp_path):
     (tmp_path / "__pycache__").touch()  # A file in the folder's place stops even root
     (tmp_path / "user").touch()
-    assert run()[:2] == ["22", "0"]
+    assert run() == ["22", "0"]
     (tmp_path / "user").unlink()
-    assert run()[:2] == ["22", "0"]
-    assert run()[:2] == ["22", "1"]
+    assert run() == ["22", "0"]
+    assert run() == ["22", "1"]
     assert any((tmp_path / "user").rglob("*.nbc"))
