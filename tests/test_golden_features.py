@@ -1,0 +1,54 @@
+"""The released representation must never change: saved models depend on it."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from kinetrace.core import load_model
+from kinetrace.core.features import FEATURES
+from kinetrace.core.learning.reading.footage import trace
+from kinetrace.core.motion.tracer import Surface
+from kinetrace.core.spotting.windows import describe_for_spotting
+
+FOLDER = Path(__file__).parent / "fixtures" / "format-1"
+
+
+@pytest.fixture(scope="module", params=["depth", "color", "relative-depth"])
+def pinned(request):
+    model = load_model(FOLDER / f"{request.param}.npz")
+    with np.load(FOLDER / f"{request.param}.golden.npz") as stored:
+        golden = dict(stored)
+    clouds = np.split(golden["points_mm"], np.cumsum(golden["table"][:-1, 1]).astype(int))
+    surfaces = [
+        Surface(time, cloud, spacing_mm, bool(legs))
+        for (time, _, spacing_mm, legs), cloud in zip(golden["table"].tolist(), clouds, strict=True)
+    ]
+    return model, trace(surfaces, model.modality), golden
+
+
+def assert_same_vector(found, wanted):
+    """Processors round differently, and a fourth root magnifies that in nearly empty cells."""
+    assert found.shape == wanted.shape
+    assert np.linalg.norm(found - wanted) <= 0.01 * np.linalg.norm(wanted)
+
+
+def test_features_are_those_of_the_first_release(pinned):
+    _, ticks, golden = pinned
+    np.testing.assert_allclose([tick.energy for tick in ticks], golden["energy"], atol=1e-3)
+    assert_same_vector(describe_for_spotting(ticks, np.array([0, 8])), golden["windows"])
+    names = [key.removeprefix("features.") for key in golden if key.startswith("features.")]
+    assert "default" in names
+    for name in names:
+        assert_same_vector(FEATURES[name](ticks), golden[f"features.{name}"])
+
+
+def test_scores_are_those_of_the_first_release(pinned):
+    model, ticks, golden = pinned
+    (vocabulary,) = model.vocabularies
+    spotted = vocabulary.spotter.scores(golden["windows"])
+    np.testing.assert_allclose(spotted, golden["spotter_scores"], atol=1e-3)
+    classified = vocabulary.namer.scores(golden["features.default"][None])
+    np.testing.assert_allclose(classified, golden["classifier_scores"], atol=1e-3)
+    guess = model.name(ticks)
+    assert (guess.label, guess.score) == (golden["label"], pytest.approx(golden["score"], abs=5e-3))
