@@ -48,7 +48,7 @@ class ModelChoice:
         model = self.loaded()._model or _bundled(modality)
         if model.modality is not modality:
             raise KinetraceError(
-                f"The model {self.name} was trained on {model.modality.in_words}, but this "
+                f"{self.path} was trained on {model.modality.in_words}, but this "
                 f"source gives {modality.in_words}. Choose another model or source, or train "
                 "a model on recordings from this one."
             )

@@ -4,15 +4,13 @@ A widget picks a look with `styled(widget, role)`. Labels: title, heading, muted
 error. Buttons: primary, danger, tab. Frames: card, header, banner.
 """
 
-import zlib
 from importlib.resources import files
-from typing import TypeVar
 
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-Widget = TypeVar("Widget", bound=QWidget)
+from kinetrace.app.window.palette import distinct_color
 
 BACKGROUND = "#0e1218"
 SURFACE = "#171d26"
@@ -153,7 +151,7 @@ def apply(application: QApplication) -> None:
     application.setStyleSheet(_STYLE_SHEET)
 
 
-def styled(widget: Widget, role: str) -> Widget:
+def styled[Widget: QWidget](widget: Widget, role: str) -> Widget:
     """Give `widget` one of the style sheet's looks, at any time, and return it."""
     widget.setProperty("role", role)
     widget.style().polish(widget)
@@ -168,6 +166,10 @@ def font(size_px: int, bold: bool = False) -> QFont:
 
 
 def label_color(label: str) -> QColor:
-    """A light colour that is the same for a label on every screen and in every run."""
-    shade, hue = divmod(zlib.crc32(label.encode()), 360)
-    return QColor.fromHsl(hue, (120, 210)[shade % 2], (170, 190, 215)[shade % 3])
+    """A light colour that is this label's alone, and the same on every screen."""
+    return QColor(*distinct_color(label))
+
+
+def person_color(number: int) -> QColor:
+    """Steps of the golden angle keep any few numbers in a row far apart. The first is ACCENT's."""
+    return QColor.fromHsl(round(172 + 137.5 * (number - 1)) % 360, 200, 160)

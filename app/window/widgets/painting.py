@@ -44,10 +44,10 @@ def draw_text(
     align: int = LEFT,
     bold: bool = False,
 ) -> None:
-    """Draw plain text, cut short with an ellipsis unless it is WRAPPED."""
+    """Draw plain text, cut short with an ellipsis unless it is wrapped."""
     painter.setFont(theme.font(size_px, bold))
     painter.setPen(QColor(color))
-    if align != WRAPPED:
+    if not align & Qt.TextFlag.TextWordWrap:
         text = painter.fontMetrics().elidedText(
             text, Qt.TextElideMode.ElideRight, round(area.width())
         )
