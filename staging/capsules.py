@@ -25,6 +25,7 @@ _ENDS = np.repeat([0, 1], 4)
 _AROUND = np.linspace(0, 2 * np.pi, _SIDES, endpoint=False)
 _TRIANGLES = sheet(np.zeros((len(_ENDS), _SIDES, 3)), (0, 0, 0), closed=True).triangles
 _POINTS_VIEW_MM = 2700.0  # Holds a tall person with raised arms
+_USUAL = Conditions(fps=RATE_HZ)
 
 
 def with_hands(joints_mm: np.ndarray) -> np.ndarray:
@@ -73,10 +74,7 @@ class CapsuleBody:
             parts.append((pelvis, hem, seat, seat * vary(1, 1.35), 0.7, 0.2))
         cuff, fingers = vary(26, 38) * arm**0.5, vary(0, 0.8)
         for side in (0, 1):
-            shoulder, elbow, wrist, palm, hip, knee, ankle = (
-                joint[pair[side]]
-                for pair in (SHOULDERS, ELBOWS, WRISTS, HANDS, HIPS, KNEES, ANKLES)
-            )
+            shoulder, elbow, wrist, palm, hip, knee, ankle = joint[SHOULDERS[side] :][:7]
             parts += [
                 (collar, shoulder, 52 * girth, 54 * arm, 1, 1),
                 (shoulder, elbow, 50 * arm, 41 * arm, 1, 1),
@@ -139,7 +137,7 @@ class CapsuleFilm:
     """
 
     source_mm: np.ndarray
-    conditions: Conditions = Conditions(fps=RATE_HZ)
+    conditions: Conditions = _USUAL
     seed: int = 0
 
     @cached_property
