@@ -12,8 +12,8 @@ from kinetrace.app.window.widgets.painting import PaintedWidget, draw_pill, draw
 
 _FRAME_MS = 50
 _HEIGHT_PX = 112
-_FIGURE_PX = 132
-_PX_A_UNIT = 28
+_FIGURE_PX = 124
+_PX_A_UNIT = 27
 _TRAIL_S = 0.9
 _TRUNK = ((-0.5, 0), (0.5, 0), (0.33, -1.6), (-0.33, -1.6))
 _TOP_LEFT = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
@@ -71,7 +71,7 @@ class DemonstrationView(PaintedWidget):
         draw_pill(painter, QRectF(0, 0, _FIGURE_PX, _HEIGHT_PX), theme.WELL, theme.RADIUS)
         words = QRectF(_FIGURE_PX + 10, 2, self.width() - _FIGURE_PX - 10, _HEIGHT_PX - 2)
         name = self.label.replace("_", " ")
-        draw_text(painter, words, name, color, 13, _TOP_LEFT, bold=True)
+        draw_text(painter, words, name, color, 12, _TOP_LEFT, bold=True)
         words.setTop(painter.boundingRect(words, int(_TOP_LEFT), name).bottom() + 4)
         draw_text(painter, words, shown.advice, align=_TOP_LEFT)
         painter.translate(_FIGURE_PX / 2, _HEIGHT_PX / 2)
@@ -106,8 +106,10 @@ def _draw_hand(painter: QPainter, place: np.ndarray, shape: HandShape, color: QC
     painter.setPen(_pen(color, 0.45 * radius if shape == "palm" else 0.7 * radius))
     painter.setBrush(color)
     painter.drawEllipse(centre, 0.8 * radius, 0.8 * radius)
-    for degrees in {"plain": (), "thumb": (0,), "palm": (-75, -27, -5, 17, 40)}[shape]:
-        angle = np.radians(degrees)
+    if shape == "thumb":
+        root = centre - QPointF(0.8 * radius, 0)
+        painter.drawLine(root, root + radius * QPointF(-0.3, 2.0))
+    for angle in np.radians((-75, -27, -5, 17, 40) if shape == "palm" else ()):
         painter.drawLine(centre, centre + 2.3 * radius * QPointF(np.sin(angle), np.cos(angle)))
 
 
