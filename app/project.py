@@ -21,7 +21,6 @@ from kinetrace.core.labels import labels_path
 _MOST_NAME_CHARACTERS = 40  # At four bytes each, well inside a file name's 255
 _LOCK_WAIT_S = 10
 _OWN_NAME = re.compile(r"(\d{4}-\d\d-\d\d)_(\d\d)(\d\d)(\d\d)_(?:(.+)_)?[0-9a-f]{6}\.mkv")
-_SUFFIXES = {".mkv", ".mp4", ".mov", ".avi", ".webm", ".bag", ".db3", ".mat", ".npy", ".bin"}
 
 
 def file_name_part(text: str) -> str:
@@ -46,7 +45,7 @@ class Project:
     folder: Path
 
     @classmethod
-    def default(cls) -> "Project":
+    def default(cls) -> Project:
         return cls(platformdirs.user_documents_path() / "Kinetrace")
 
     @property
@@ -143,6 +142,8 @@ class Project:
 
 
 def _is_recording(path: Path) -> bool:
+    from kinetrace.devices.files import is_recording_file  # Loads FFmpeg
+
     if path.name.startswith("."):
         return False
-    return labels_path(path).exists() if path.is_dir() else path.suffix.lower() in _SUFFIXES
+    return labels_path(path).exists() if path.is_dir() else is_recording_file(path)

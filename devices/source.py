@@ -1,5 +1,6 @@
 """What cameras, files and the simulated performer have in common."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,18 +42,29 @@ class SourceOptions:
 
 
 class Source(ABC):
-    """A stream of frames, used from one thread at a time. Iterating a live one never ends."""
+    """A stream of frames, used from one thread at a time. Iterating a live one never ends.
+
+    notices: sentences for the user, each naming the source. Reading may add more, and any thread
+        may look at them.
+    """
 
     name: str
     modality: Modality
     is_live: bool = False
     is_simulated: bool = False
+    notices: tuple[str, ...] = ()
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]: ...
 
     def close(self) -> None:  # noqa: B027 - many sources hold nothing open
         """Release the file or the camera."""
+
+    def notify(self, notice: str) -> None:
+        """Add a notice. It is also logged, which by default prints it on standard error."""
+        if notice not in self.notices:
+            self.notices += (notice,)
+            logging.getLogger(__name__).warning(notice)
 
     def __enter__(self) -> Self:
         return self

@@ -18,6 +18,7 @@ from kinetrace.app.cli.commands.recognize import recognize
 from kinetrace.app.cli.commands.record import record
 from kinetrace.app.cli.commands.train import train
 from kinetrace.app.cli.commands.window import window
+from kinetrace.app.cli.notices import telling_notices
 from kinetrace.app.cli.signals import prompt_interruption
 from kinetrace.app.cli.terminal import say
 from kinetrace.core.errors import KinetraceError
@@ -66,7 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Otherwise OpenBLAS's threads spin for a tenth of a second after every product.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     try:
-        with prompt_interruption():
+        with prompt_interruption(), telling_notices():
             app(with_command(arguments, COMMAND_NAMES), prog_name="kinetrace")
     except KinetraceError as error:
         say(str(error))

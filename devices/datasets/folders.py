@@ -9,7 +9,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.labels import LABELS_SUFFIX, clean_label, labels_path, read_labels
 from kinetrace.devices.datasets.dataset import Dataset, example_of, whole_clip
 from kinetrace.devices.datasets.named_clips import named_clip
-from kinetrace.devices.files import format_of, open_file
+from kinetrace.devices.files import USUAL_SUFFIXES, format_of, open_file
 from kinetrace.devices.files.decoding import PICTURE_SUFFIXES
 from kinetrace.devices.files.images.picture_folder import STREAM_FOLDERS, PictureFolder
 from kinetrace.devices.files.listing import visible
@@ -32,6 +32,7 @@ def data_entries(folder: Path) -> list[Path]:
         entry
         for entry in visible(folder)
         if entry.is_dir()
+        or entry.name.lower().endswith(USUAL_SUFFIXES)
         or not (
             entry.suffix.lower() in PAPERWORK_SUFFIXES | PICTURE_SUFFIXES
             or entry.name.lower() in PAPERWORK_NAMES

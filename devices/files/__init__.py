@@ -1,5 +1,6 @@
 """Recordings on disk. To add a format, write a `Reader` and list it in FORMATS."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
@@ -30,6 +31,8 @@ FORMATS: tuple[type[Reader], ...] = (
     G3dSequence,
     PictureFolder,
 )
+# Contents decide what is read. These only spare a long list from opening every file.
+USUAL_SUFFIXES = (".mkv", ".mp4", ".mov", ".avi", ".bag", ".db3", ".mat", ".npy", ".pose.npz")
 
 
 def open_file(path: str | Path, options: SourceOptions = SourceOptions()) -> FileSource:  # noqa: B008
@@ -51,6 +54,15 @@ def open_file(path: str | Path, options: SourceOptions = SourceOptions()) -> Fil
         f"{path} is damaged, or not a kind of recording that Kinetrace reads. Give a video, a "
         "folder of pictures, or a .bag, .db3, .mat, .npy or MSR .bin file."
     )
+
+
+def is_recording_file(file: Path) -> bool:
+    """Whether `open_file` takes this file, or it is named like a recording and may be damaged."""
+    if file.name.lower().endswith(USUAL_SUFFIXES):
+        return True
+    with suppress(KinetraceError):
+        return format_of(file) is not None
+    return False
 
 
 def format_of(path: Path) -> type[Reader] | None:

@@ -6,6 +6,7 @@ import pytest
 from kinetrace.app.project import Project
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.labels import labels_path
+from tests.devices.files.makers import color_clip, read, write_video
 
 
 @pytest.fixture
@@ -93,3 +94,15 @@ def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(KinetraceError, match="choose another project"):
         Project(tmp_path / "file" / "project").new_recording_path()
+
+
+def test_it_lists_every_video_that_the_commands_read(tmp_path):
+    codecs = {"a.m4v": "libx264", "b.MTS": "libx264", "c.wmv": "wmv2", "d.mpg": "mpeg2video"}
+    codecs |= {"e.flv": "flv", "f.ts": "libx264", "g.webm": "libvpx", "h.3gp": "mpeg4"}
+    for name, codec in codecs.items():
+        write_video(tmp_path / name, color_clip(), codec)
+    (tmp_path / "h.3gp").rename(tmp_path / "h.dat")
+    (tmp_path / "program.ts").write_text("export const answer = 42;\n" * 40)
+    listed = Project(tmp_path).recordings()
+    assert [path.stem for path in listed] == list("abcdefgh")
+    assert all(len(read(path)) == 6 for path in listed)
