@@ -13,7 +13,7 @@ from kinetrace.devices.source import Source
 _READ_AHEAD_FRAMES = 8
 
 
-def read_ahead(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
+def read_ahead(frames: Iterable[Frame]) -> Generator[Frame]:
     """Decode on another thread, beside recognition. Frames before a fault are still given."""
     source = iter(frames)
 
@@ -35,7 +35,7 @@ def read_ahead(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
                 return
 
 
-def live_frames(source: Source, say: Callable[[str], None]) -> Generator[Frame, None, None]:
+def live_frames(source: Source, say: Callable[[str], None]) -> Generator[Frame]:
     """The newest frame each time, in real time. A lost or regained camera is told to `say`."""
     capture = Capture(lambda: source)
     capture.start()
@@ -55,7 +55,7 @@ def live_frames(source: Source, say: Callable[[str], None]) -> Generator[Frame, 
             say(f"{capture.status.dropped} frames were dropped.")
 
 
-def frames_of(source: Source, say: Callable[[str], None]) -> Generator[Frame, None, None]:
+def frames_of(source: Source, say: Callable[[str], None]) -> Generator[Frame]:
     """Every frame of a file as fast as it can be read, or a camera's in real time. Closes it."""
     if source.is_live:
         yield from live_frames(source, say)

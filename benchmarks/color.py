@@ -19,19 +19,20 @@ import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from kinetrace.core.evaluation.reports import classify_take
+from kinetrace.core.evaluation.scoring import EventScore, score_events
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame, Modality
-from kinetrace.core.learning.evaluation.reports import classify_take
-from kinetrace.core.learning.examples import Example
-from kinetrace.core.learning.reading.takes import Take, read_takes
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.training import train
-from kinetrace.core.model import Model, load_model
-from kinetrace.core.person.color import ColorFinder, Means
-from kinetrace.core.person.color.box import Box
-from kinetrace.core.person.color.look import find_outline
-from kinetrace.core.recognizer import Recognizer
-from kinetrace.core.spotting.scoring import EventScore, score_events
+from kinetrace.core.models.file import load_model
+from kinetrace.core.models.model import Model
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.tracking.color import ColorFinder, Means
+from kinetrace.core.tracking.color.box import Box
+from kinetrace.core.tracking.color.look import find_outline
+from kinetrace.core.training.examples import Example
+from kinetrace.core.training.fitting import train
+from kinetrace.core.training.reading.takes import Take, read_takes
 from kinetrace.devices import open_source
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.simulation import ACTIONS, SimulatedSource

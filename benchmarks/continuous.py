@@ -26,11 +26,11 @@ from threadpoolctl import threadpool_limits
 
 from kinetrace.core import Recognizer, Tuning, load_model
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.evaluation.scoring import EventScore, match_events, score_events
 from kinetrace.core.events import Event, Label
-from kinetrace.core.learning.examples import Example
-from kinetrace.core.learning.synonyms import with_known_names
-from kinetrace.core.spotting.scoring import EventScore, match_events, score_events
+from kinetrace.core.training.examples import Example
 from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.datasets.synonyms import with_known_names
 from staging import (
     Clip,
     Conditions,

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.core.frame import Frame
-from kinetrace.core.person.depth import DepthFinder
-from kinetrace.core.person.depth.lattice import Lattice
-from kinetrace.core.person.sighting import Sighting
+from kinetrace.core.people import Sighting
+from kinetrace.core.tracking.depth import DepthFinder
+from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.devices import open_source
 from kinetrace.devices.simulation.performer.figure import Figure
 from kinetrace.devices.simulation.performer.repertoire import MOVEMENTS

@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.core.frame import Frame, Intrinsics
-from kinetrace.core.posture.reader import Posture, PostureReader
-from kinetrace.core.recognizer import Recognizer
+from kinetrace.core.recognition.posture.reader import Posture, PostureReader
+from kinetrace.core.recognition.recognizer import Recognizer
 from kinetrace.devices import open_source
 from kinetrace.devices.simulation import SimulatedSource
 from kinetrace.devices.source import SourceOptions

@@ -25,13 +25,13 @@ from kinetrace.app.project import Project
 from kinetrace.app.teaching.training import for_one_model, read_project, teach
 from kinetrace.core import Recognizer, Tuning
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.evaluation.scoring import EventScore, match_events, score_events
 from kinetrace.core.events import Event, Label
 from kinetrace.core.labels import labels_path, write_labels
-from kinetrace.core.learning.examples import Example
-from kinetrace.core.learning.reading.takes import read_takes
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.training import train
-from kinetrace.core.spotting.scoring import EventScore, match_events, score_events
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.training.examples import Example
+from kinetrace.core.training.fitting import train
+from kinetrace.core.training.reading.takes import read_takes
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.simulation import ROUTINE, SimulatedSource

@@ -1,9 +1,20 @@
 """Actions in time: those that the model finds, and those that people label."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 # A stretch with this label shows what is *not* a gesture. It never becomes a class.
 NOTHING = "nothing"
+# These say what a body does in passing. Nobody means anything by them.
+BODY_MOVEMENTS = frozenset({"walk", "jog", "sit_down", "stand_up", "bend", "squat"})
+
+
+class GestureKind(StrEnum):
+    """A repeated or held gesture gives its one event as soon as it is sure, and then lasts."""
+
+    ONE_OFF = "one-off"
+    REPEATED = "repeated"
+    HELD = "held"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +26,7 @@ class Event:
     end: float
     at: float
     score: float
+    person: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +39,13 @@ class Guess:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One row of a labels file: what happens from `start` to `end` (seconds), and who does it."""
+    """One row of a labels file: what happens from `start` to `end` (seconds), and who does it.
+
+    person_x: where the performer stands at `start`, as a share of the picture's width.
+    """
 
     start: float
     end: float
     label: str
     subject: str = ""
+    person_x: float | None = None

@@ -7,6 +7,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from kinetrace.core.landmarks import Poses
+
 KINECT_V1_FOCAL_PER_WIDTH = 285 / 320
 
 
@@ -39,7 +41,7 @@ class Intrinsics:
     distortion: tuple[float, ...] = ()
 
     @classmethod
-    def pinhole(cls, width: int, height: int, focal_px: float | None = None) -> "Intrinsics":
+    def pinhole(cls, width: int, height: int, focal_px: float | None = None) -> Intrinsics:
         """A centred lens without distortion, with a Kinect v1's field of view unless stated."""
         focal_px = focal_px or KINECT_V1_FOCAL_PER_WIDTH * width
         return cls(width, height, focal_px, focal_px, (width - 1) / 2, (height - 1) / 2)
@@ -70,12 +72,23 @@ class Frame:
     color: uint8 (height, width, 3) RGB, of any size and not registered to the depth; or None.
     intrinsics: the depth lens. None means that the depth has no metric scale: larger is
         farther, 0 is unknown, and nothing more is known.
+    poses: a landmark file has these in place of pictures. It counts as colour.
     """
 
     time: float
     depth: np.ndarray | None = None
     color: np.ndarray | None = None
     intrinsics: Intrinsics | None = None
+    poses: Poses | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of the picture in which people are found; zeros if there is none."""
+        picture = self.color if self.depth is None else self.depth
+        if picture is None:
+            return self.poses.size if self.poses else (0, 0)
+        height, width, *_ = (*picture.shape, 1, 1)
+        return width, height
 
     @property
     def modality(self) -> Modality:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from kinetrace.core.learning.examples import Progress
+from kinetrace.core.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def map_on_all_cores(
+def map_on_all_cores[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], stage: str, progress: Progress
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Results in the items' order. Work runs only a little ahead, so that it stops promptly."""
     workers = os.cpu_count() or 1
     running: deque[Future[Result]] = deque()

@@ -67,7 +67,7 @@ def _agrees(question: str) -> bool:
 
 def install_kinetrace(extras: Sequence[str] = ()) -> None:
     """Install the checkout into .venv, unless that was done since pyproject.toml last changed."""
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script may be started with any Python
+    if sys.version_info < (3, 11):
         sys.exit(f"Kinetrace needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamp = ENVIRONMENT / "-".join(["installed", *extras])

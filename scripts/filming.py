@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from kinetrace.core.frame import KINECT_V1_FOCAL_PER_WIDTH, Frame, Intrinsics
-from kinetrace.core.motion.tracer import is_tick
+from kinetrace.core.timing import is_due
 from kinetrace.devices.simulation.scene.color_camera import ColorCamera
 from kinetrace.devices.simulation.scene.mesh import box, join
 from kinetrace.devices.simulation.scene.raster import Viewpoint
@@ -76,7 +76,7 @@ def _steadied(clip: Clip) -> tuple[list[float], list[np.ndarray]]:
     times: list[float] = []
     depths: list[np.ndarray] = []
     for time, raw in zip(clip.times.tolist(), clip.depths, strict=True):
-        if times and not is_tick(time, times[-1]):
+        if times and not is_due(time, times[-1]):
             continue
         depth = cv2.medianBlur(np.pad(raw, _MARGIN_PX), 3)
         if depths:
@@ -105,7 +105,7 @@ class _Outfit:
     lamp: np.ndarray
 
     @classmethod
-    def draw(cls, depth: np.ndarray, rng: np.random.Generator) -> "_Outfit":
+    def draw(cls, depth: np.ndarray, rng: np.random.Generator) -> _Outfit:
         x_px, crown_px, _ = _spine(depth)
         height_px = float(np.nonzero(depth)[0].max() - crown_px)
         skin = _SKINS[rng.integers(len(_SKINS))] * rng.uniform(0.7, 1)

@@ -16,16 +16,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from kinetrace.core.evaluation.reports import classify_take
 from kinetrace.core.events import NOTHING, Label
 from kinetrace.core.frame import Frame
-from kinetrace.core.learning.evaluation.reports import classify_take
-from kinetrace.core.learning.examples import Example
-from kinetrace.core.learning.reading.takes import Take, read_takes
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.synonyms import with_known_names
-from kinetrace.core.learning.training import train
-from kinetrace.core.model import Model, save_model
+from kinetrace.core.models.file import save_model
+from kinetrace.core.models.model import Model
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.training.examples import Example
+from kinetrace.core.training.fitting import train
+from kinetrace.core.training.reading.takes import Take, read_takes
 from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.datasets.synonyms import with_known_names
 from kinetrace.devices.source import SourceOptions
 from scripts.filming import LEAD_IN_S, empty_rooms, film
 from staging import Clip
@@ -79,9 +80,11 @@ def _read(examples: Sequence[Example]) -> list[Take]:
     """From the label's start, and only if the finder had the person by then."""
     takes = []
     for take in read_takes(examples):
-        surfaces = tuple(surface for surface in take.surfaces if surface.time >= take.start - 0.1)
+        surfaces = tuple(
+            surface for surface in take.observations if surface.time >= take.start - 0.1
+        )
         if take.action_s and surfaces[0].time < take.start + 0.2:
-            takes.append(replace(take, surfaces=surfaces))
+            takes.append(replace(take, observations=surfaces))
     return takes
 
 

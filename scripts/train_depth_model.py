@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinetrace.app.cli.terminal import progress_bar
-from kinetrace.core.learning.reading.takes import read_takes
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.synonyms import with_known_names
-from kinetrace.core.learning.training import train
-from kinetrace.core.model import save_model
+from kinetrace.core.models.file import save_model
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.training.fitting import train
+from kinetrace.core.training.reading.takes import read_takes
 from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.datasets.synonyms import with_known_names
 
 SETS = {"msr": "msr-action3d", "utd": "utd-mhad"}
 BUNDLED = Path(__file__).resolve().parents[1] / "assets" / "depth.npz"

@@ -9,7 +9,7 @@ import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, ray_table
-from kinetrace.core.learning.examples import Example
+from kinetrace.core.training.examples import Example
 
 STARTS_SEATED = "stand_up"
 ENDS_SEATED = "sit_down"

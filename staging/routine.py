@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinetrace.core.events import Label
-from kinetrace.core.learning.rehearsal.variation import mirrored_label
+from kinetrace.core.training.augmentation.variation import mirrored_label
 from kinetrace.devices.simulation.scene.mesh import Mesh, rotation
 from staging.clip import STARTS_SEATED, Clip
 from staging.conditions import Conditions

@@ -7,9 +7,9 @@ import pytest
 
 from kinetrace.core import load_model
 from kinetrace.core.features import FEATURES
-from kinetrace.core.learning.reading.footage import trace
-from kinetrace.core.motion.tracer import Surface
-from kinetrace.core.spotting.windows import describe_for_spotting
+from kinetrace.core.features.windows import describe_for_spotting
+from kinetrace.core.representation.sampler import sample_all
+from kinetrace.core.representation.samples import Observation
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -21,10 +21,10 @@ def pinned(request):
         golden = dict(stored)
     clouds = np.split(golden["points_mm"], np.cumsum(golden["table"][:-1, 1]).astype(int))
     surfaces = [
-        Surface(time, cloud, spacing_mm, bool(legs))
+        Observation(time, cloud, spacing_mm, bool(legs))
         for (time, _, spacing_mm, legs), cloud in zip(golden["table"].tolist(), clouds, strict=True)
     ]
-    return model, trace(surfaces, model.modality), golden
+    return model, sample_all(surfaces, model.modality), golden
 
 
 def assert_same_vector(found, wanted):
@@ -34,21 +34,21 @@ def assert_same_vector(found, wanted):
 
 
 def test_features_are_those_of_the_first_release(pinned):
-    _, ticks, golden = pinned
-    np.testing.assert_allclose([tick.energy for tick in ticks], golden["energy"], atol=1e-3)
-    assert_same_vector(describe_for_spotting(ticks, np.array([0, 8])), golden["windows"])
+    _, samples, golden = pinned
+    np.testing.assert_allclose([sample.energy for sample in samples], golden["energy"], atol=1e-3)
+    assert_same_vector(describe_for_spotting(samples, np.array([0, 8])), golden["windows"])
     names = [key.removeprefix("features.") for key in golden if key.startswith("features.")]
     assert "default" in names
     for name in names:
-        assert_same_vector(FEATURES[name](ticks), golden[f"features.{name}"])
+        assert_same_vector(FEATURES[name](samples), golden[f"features.{name}"])
 
 
 def test_scores_are_those_of_the_first_release(pinned):
-    model, ticks, golden = pinned
+    model, samples, golden = pinned
     (vocabulary,) = model.vocabularies
     spotted = vocabulary.spotter.scores(golden["windows"])
     np.testing.assert_allclose(spotted, golden["spotter_scores"], atol=1e-3)
-    classified = vocabulary.namer.scores(golden["features.default"][None])
+    classified = vocabulary.classifier.scores(golden["features.default"][None])
     np.testing.assert_allclose(classified, golden["classifier_scores"], atol=1e-3)
-    guess = model.name(ticks)
+    guess = model.classify(samples)
     assert (guess.label, guess.score) == (golden["label"], pytest.approx(golden["score"], abs=5e-3))

@@ -3,8 +3,8 @@
 import pytest
 
 from kinetrace.core import Recipe, Recognizer, read_takes, train
-from kinetrace.core.learning.evaluation.reports import protocol_report
-from kinetrace.core.spotting.scoring import EventScore, score_events
+from kinetrace.core.evaluation.reports import protocol_report
+from kinetrace.core.evaluation.scoring import EventScore, score_events
 from kinetrace.devices.datasets import load_examples
 from staging import Clip, Conditions, in_playable_order, stage
 

@@ -20,7 +20,7 @@ from kinetrace.app.cli.commands.train import train
 from kinetrace.app.cli.commands.window import window
 from kinetrace.app.cli.notices import telling_notices
 from kinetrace.app.cli.signals import prompt_interruption
-from kinetrace.app.cli.terminal import say
+from kinetrace.app.cli.terminal import in_words, say
 from kinetrace.core.errors import KinetraceError
 
 COMMANDS = (window, recognize, classify, record, train, evaluate, experiment, info, devices)
@@ -70,7 +70,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with prompt_interruption(), telling_notices():
             app(with_command(arguments, COMMAND_NAMES), prog_name="kinetrace")
     except KinetraceError as error:
-        say(str(error))
+        say(in_words(error))
         sys.exit(1)
     except OSError as error:
         if error.filename:

@@ -101,7 +101,7 @@ def source_options(
     is_depth: bool,
     *,
     color: bool = True,
-) -> "SourceOptions":
+) -> SourceOptions:
     from kinetrace.devices.source import SourceOptions
 
     return SourceOptions(depth_scale, focal, fps, mirrored, is_depth, color)

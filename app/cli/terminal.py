@@ -10,7 +10,13 @@ import typer
 from kinetrace.core.errors import KinetraceError
 
 if TYPE_CHECKING:
-    from kinetrace.core.learning.examples import Progress
+    from kinetrace.core.progress import Progress
+
+
+def in_words(error: KinetraceError) -> str:
+    """The error, with the options that stand for the settings that it is about."""
+    options = " and ".join(f"--{name.replace('_', '-')}" for name in error.settings)
+    return f"{error} See {options}." if options else str(error)
 
 
 def say(message: str) -> None:
@@ -18,7 +24,7 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(shown: bool = True) -> Iterator["Progress"]:
+def progress_bar(shown: bool = True) -> Iterator[Progress]:
     """A bar for the stage that is reported, if standard error is a terminal."""
     from rich import progress
     from rich.console import Console
@@ -49,7 +55,7 @@ class Batch:
 
     def report(self, error: KinetraceError) -> None:
         self._failed = True
-        say(str(error))
+        say(in_words(error))
 
     def exit_if_failed(self) -> None:
         if self._failed:

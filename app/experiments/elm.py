@@ -16,9 +16,14 @@ from kinetrace.app.experiments.result import (
     trial_columns,
 )
 from kinetrace.core.classifiers.elm import ACTIVATIONS, Elm
-from kinetrace.core.experiments.trials import Trial, run_trial, unregularised_accuracy, warm_up
-from kinetrace.core.learning.evaluation.protocols import random_share
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.evaluation.experiments.trials import (
+    Trial,
+    run_trial,
+    unregularised_accuracy,
+    warm_up,
+)
+from kinetrace.core.evaluation.protocols import random_share
+from kinetrace.core.models.recipe import Recipe
 
 _TRAINING_SHARE = 1300 / 1500
 _PAPER_DATA = "Chang et al. (2015) used 1,500 unpublished takes of 5 movements by 5 people."

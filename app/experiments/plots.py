@@ -19,7 +19,7 @@ from kinetrace.app.experiments.result import (
     Result,
     Row,
 )
-from kinetrace.core.learning.evaluation.reports import Report
+from kinetrace.core.evaluation.reports import Report
 
 _CAPTIONS = {
     ACCURACY: "Accuracy (%)",

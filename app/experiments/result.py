@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from kinetrace.core.experiments.study import Study
-from kinetrace.core.experiments.trials import Trial
-from kinetrace.core.learning.evaluation.reports import Report
+from kinetrace.core.evaluation.experiments.study import Study
+from kinetrace.core.evaluation.experiments.trials import Trial
+from kinetrace.core.evaluation.reports import Report
 
 ACCURACY, SPREAD, PAPER = "accuracy_pct", "sd_pct", "paper_accuracy_pct"
 TRAINING_TIME, TEST_TIME = "training_s", "test_ms_a_take"

@@ -8,7 +8,7 @@ import numpy as np
 from kinetrace.app.experiments.result import ACCURACY, Panel, Plan, Result, Row, accuracy_columns
 from kinetrace.core.classifiers.baselines.hmm import Hmm
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.experiments.disturbances import (
+from kinetrace.core.evaluation.experiments.disturbances import (
     SCENES,
     Scene,
     describe_pictures,
@@ -16,20 +16,20 @@ from kinetrace.core.experiments.disturbances import (
     occluded,
     with_noise,
 )
-from kinetrace.core.experiments.trials import run_trial
+from kinetrace.core.evaluation.experiments.trials import run_trial
+from kinetrace.core.evaluation.protocols import random_share
 from kinetrace.core.features import FEATURES
 from kinetrace.core.frame import Modality
-from kinetrace.core.learning.evaluation.protocols import random_share
-from kinetrace.core.learning.methods import in_pieces
-from kinetrace.core.learning.reading.takes import Take
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.methods import in_pieces
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.training.reading.takes import Take
 
 _SNRS_DB = (15, 20, 25, 30)
 
 
 def noise(plan: Plan) -> Result:
     def describe(name: str, snr_db: int, take: Take) -> np.ndarray:
-        return FEATURES[name](with_noise(take, snr_db).action_ticks())
+        return FEATURES[name](with_noise(take, snr_db).action_samples())
 
     rows = []
     for name, snr_db in plan.each(list(product(plan.features, _SNRS_DB))):
@@ -64,7 +64,7 @@ def conditions(plan: Plan) -> Result:
         return in_pieces(describe_pictures, Hmm.pieces)(ticks)
 
     def behind_a_board(name: str, take: Take) -> np.ndarray:
-        return FEATURES[name](occluded(take).action_ticks())
+        return FEATURES[name](occluded(take).action_samples())
 
     rows = []
     for condition, scene in plan.each(list(SCENES.items())):

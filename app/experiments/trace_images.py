@@ -6,11 +6,11 @@ import numpy as np
 
 from kinetrace.app.experiments.result import ACCURACY, PAPER, Panel, Plan, Result, Row
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.evaluation.protocols import PROTOCOLS
+from kinetrace.core.evaluation.reports import split_report
 from kinetrace.core.features.dmti_mshog import BINS, SCALES, multi_scale_hog
 from kinetrace.core.features.traces import trace_images
-from kinetrace.core.learning.evaluation.protocols import PROTOCOLS
-from kinetrace.core.learning.evaluation.reports import split_report
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.recipe import Recipe
 
 _MEAN = "mean"
 _PAPER_FEATURES = "dmti-mshog"
@@ -58,7 +58,7 @@ def bins_and_scales(plan: Plan) -> Result:
     splits = _splits(plan, "cross-subject")
     if not splits:
         raise KinetraceError("No take is left to test on. Each subset needs at least two people.")
-    images = plan.study.rows("Trace images", lambda take: trace_images(take.action_ticks()))
+    images = plan.study.rows("Trace images", lambda take: trace_images(take.action_samples()))
     settings = [
         *product(["bins"], _SWEPT_BINS, [SCALES]),
         *product(["scales"], [BINS], _PAPER_AS2_BY_SCALES),

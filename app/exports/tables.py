@@ -14,7 +14,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Label
 from kinetrace.core.labels.cells import guard_formula
 from kinetrace.core.labels.writing import spreadsheet_bytes, spreadsheet_encoding
-from kinetrace.core.learning.examples import Progress, quietly
+from kinetrace.core.progress import Progress, quietly
 
 
 def export_events(path: Path, recording: Path, events: Sequence[Event]) -> None:

@@ -17,9 +17,11 @@ import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Guess, Label
-from kinetrace.core.learning.examples import Example, Progress
-from kinetrace.core.model import Model
-from kinetrace.core.recognizer import Recognizer, Step, Tuning
+from kinetrace.core.models.model import Model
+from kinetrace.core.progress import Progress
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.recognition.steps import Step, Tuning
+from kinetrace.core.training.examples import Example
 from kinetrace.devices.source import FileSource
 
 _STAGE = "Analysing the recording"
@@ -36,7 +38,7 @@ class _Packed:
     dtype: np.dtype
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "_Packed":
+    def of(cls, values: np.ndarray) -> _Packed:
         return cls(zlib.compress(values.tobytes(), 3), values.shape, values.dtype)
 
     def unpacked(self) -> np.ndarray:
@@ -144,8 +146,8 @@ class Analysis:
 
 
 def _classify(model: Model, source: FileSource) -> Guess | None:
-    from kinetrace.core.learning.evaluation.reports import classify_take
-    from kinetrace.core.learning.reading.takes import takes_of
+    from kinetrace.core.evaluation.reports import classify_take
+    from kinetrace.core.training.reading.takes import takes_of
 
     take = takes_of(Example(Path(source.name), lambda: source, (Label(0, math.inf, ""),)))[0]
     return classify_take(model, take) if take.action_s else None

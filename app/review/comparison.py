@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from kinetrace.core.evaluation.scoring import match_events
 from kinetrace.core.events import NOTHING, Event, Label
-from kinetrace.core.spotting.scoring import match_events
 
 
 @dataclass(frozen=True, slots=True)

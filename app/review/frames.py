@@ -26,7 +26,7 @@ class Footage:
     is_simulated: bool
 
     @classmethod
-    def of(cls, source: FileSource) -> "Footage":
+    def of(cls, source: FileSource) -> Footage:
         times = source.times
         period_s = float(np.median(np.diff(times))) if len(times) > 1 else 0
         return cls(times, source.modality, period_s or _LONE_FRAME_S, source.is_simulated)
@@ -80,7 +80,7 @@ class FrameServer:
         except Exception as error:
             self.newest, self.is_busy = error, False
 
-    def _serve(self, cursor: "_Cursor") -> None:
+    def _serve(self, cursor: _Cursor) -> None:
         while True:
             with self._change:
                 self._change.wait_for(lambda: self._is_stopping or self._wanted is not None)

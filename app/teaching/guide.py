@@ -9,7 +9,8 @@ from kinetrace.app.teaching.plan import PlannedTake
 from kinetrace.app.teaching.recording import LabelledRecording, Recordable
 from kinetrace.app.teaching.takes import delete_take
 from kinetrace.core.events import NOTHING
-from kinetrace.core.motion.tracer import MAX_GAP_S, REST_ENERGY
+from kinetrace.core.representation.samples import REST_ENERGY
+from kinetrace.core.timing import MAX_GAP_S
 
 COUNTDOWN_S = 3.0
 FIRST_COUNTDOWN_S = 6.0  # To walk back from the keyboard

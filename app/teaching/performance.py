@@ -1,6 +1,6 @@
 """Telling, as it happens, when one performance is over."""
 
-from kinetrace.core.spotting.segments import trim_to_motion
+from kinetrace.core.representation.segments import trim_to_motion
 
 PATIENCE_S = 5.0  # For a movement to begin
 LONGEST_S = 12.0

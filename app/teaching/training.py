@@ -12,16 +12,16 @@ from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING
 from kinetrace.core.labels import labels_path
-from kinetrace.core.learning.examples import Progress, quietly
-from kinetrace.core.learning.methods import check_recipe
-from kinetrace.core.learning.quality import flag_takes
-from kinetrace.core.learning.reading.footage import trace
-from kinetrace.core.learning.reading.takes import Take, takes_of
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.training import train, usable_takes
-from kinetrace.core.model import load_model, save_model
-from kinetrace.core.motion.tracer import REST_ENERGY
+from kinetrace.core.models.file import load_model, save_model
+from kinetrace.core.models.methods import check_recipe
+from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.parallel import map_on_all_cores
+from kinetrace.core.progress import Progress, quietly
+from kinetrace.core.representation.sampler import sample_all
+from kinetrace.core.representation.samples import REST_ENERGY
+from kinetrace.core.training.fitting import train, usable_takes
+from kinetrace.core.training.quality import flag_takes
+from kinetrace.core.training.reading.takes import Take, takes_of
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.source import SourceOptions
 
@@ -134,7 +134,7 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
     """
     if take.action_s is None:
         return False
-    ticks = trace(take.surfaces, take.modality)
+    ticks = sample_all(take.observations, take.modality)
     times, energy = np.array([(tick.time, tick.energy) for tick in ticks]).T
     inside = energy[(times >= take.action_s[0]) & (times <= take.action_s[1])]
     brisk = max(2 * REST_ENERGY, _BRISK_SHARE * float(np.percentile(inside, 90)))

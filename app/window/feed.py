@@ -11,9 +11,10 @@ from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event
 from kinetrace.core.frame import Frame, Modality
-from kinetrace.core.model import Model
-from kinetrace.core.motion.moments import log_hu_moments
-from kinetrace.core.recognizer import Recognizer, Step, Tuning
+from kinetrace.core.models.model import Model
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.recognition.steps import Step, Tuning
+from kinetrace.core.representation.motion.moments import log_hu_moments
 from kinetrace.devices.capture import Capture, Captured, CaptureState
 
 _STOP_CHECK_S = 0.05
@@ -71,7 +72,7 @@ class Feed:
         """Frames missed since it became ready."""
         return self.capture.status.dropped - self._dropped_at_start if self.is_ready else 0
 
-    def start(self, after: "Feed | None") -> None:
+    def start(self, after: Feed | None) -> None:
         """Begin once the feed `after` has let go of its camera, which may be the same one."""
         self._predecessor = after
         self._thread.start()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from kinetrace.core.errors import CancelledError, KinetraceError
-from kinetrace.core.learning.examples import Progress
+from kinetrace.core.progress import Progress
 
 _POLL_MS = 25
 

@@ -7,7 +7,8 @@ from typing import Self
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Modality
-from kinetrace.core.model import Model, load_model
+from kinetrace.core.models.file import load_model
+from kinetrace.core.models.model import Model
 
 
 @cache

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from kinetrace.app.window.feed import Feed
 from kinetrace.app.window.models import ModelChoice
-from kinetrace.core.model import Model
-from kinetrace.core.recognizer import Tuning
+from kinetrace.core.models.model import Model
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
 from kinetrace.devices.cameras import list_cameras
 from kinetrace.devices.capture import Capture, Captured, CaptureState

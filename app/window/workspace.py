@@ -9,7 +9,7 @@ from kinetrace.app.project import Project
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.performer import PerformerControl
 from kinetrace.app.window.session import LiveSession
-from kinetrace.core.recognizer import Tuning
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.source import SourceOptions
 
 

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.classifiers.reduction import Reduced
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.recipe import Recipe
 
 from . import peers
 from .report import Goal, duration, faster

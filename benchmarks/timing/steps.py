@@ -17,11 +17,12 @@ from window import peak_megabytes
 from kinetrace.core import Frame, Intrinsics, Modality, Recognizer, load_model
 from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.features import FEATURES
-from kinetrace.core.follower import Follower
-from kinetrace.core.learning.reading.footage import read_footage, trace
-from kinetrace.core.motion.tracer import Tracer
-from kinetrace.core.posture.reader import PostureReader
-from kinetrace.core.spotting import spotter
+from kinetrace.core.recognition.posture.reader import PostureReader
+from kinetrace.core.recognition.spotting import spotter
+from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.sampler import sample_all
+from kinetrace.core.tracking.tracker import Tracker
+from kinetrace.core.training.reading.observations import read_observations
 from kinetrace.devices.simulation import SimulatedSource
 
 from . import peers
@@ -98,8 +99,8 @@ def beside_peers(_: Path) -> Iterator[Goal]:
 
 def breakdown(_: Path) -> Iterator[Stage]:
     stages = {
-        "Finding the person": (Follower, "step"),
-        "Views, motion history and HOG3D": (Tracer, "step"),
+        "Finding the person": (Tracker, "step"),
+        "Views, motion history and HOG3D": (MotionSampler, "step"),
         "Features of the windows": (spotter, "describe_for_spotting"),
         "The ELMs": (Elm, "scores"),
         "Posture": (PostureReader, "step"),
@@ -161,8 +162,8 @@ def colour(_: Path) -> Iterator[Figure]:
 
 
 def features(_: Path) -> Iterator[Figure]:
-    footage = read_footage(render(KINECT, 2 * FPS), lambda _: True)
-    ticks = trace(footage.surfaces, footage.modality)
+    observed = read_observations(render(KINECT, 2 * FPS), lambda _: True)
+    samples = sample_all(observed.observations, observed.modality)
     for name, describe in FEATURES.items():
-        median_s = np.median(cpu_times(describe, [ticks] * 11))
+        median_s = np.median(cpu_times(describe, [samples] * 11))
         yield Figure(f"Features `{name}` of a 2 s action", duration(median_s))

@@ -11,7 +11,7 @@ from kinetrace.core.classifiers.baselines.mlp import Mlp
 from kinetrace.core.classifiers.baselines.svm import Svm
 from kinetrace.core.classifiers.crc import Crc
 from kinetrace.core.classifiers.elm import Elm
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 
 class Classifier(Protocol):
@@ -23,7 +23,7 @@ class Classifier(Protocol):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
         """Learn one-hot (n, labels) `targets`. Rows with the same group are not independent."""
 

@@ -12,7 +12,7 @@ from kinetrace.core.classifiers.reduction import (
     fit_reduction,
     squared_distances,
 )
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 PENALTY = 0.001
 _AXES = 128
@@ -32,9 +32,9 @@ class Crc(Reduced):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
-        centred = fit_reduction(features, _AXES, recipe.seed)
+        centred = fit_reduction(features, _AXES, settings.seed)
         # Lengths and the origin are kept: with the mean taken out, samples of one class stand in
         # for another by their negative, and accuracy on new people falls by several points.
         span = np.linalg.qr(np.vstack([centred.mean, centred.axes]).T)[0].T

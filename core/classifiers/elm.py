@@ -8,7 +8,7 @@ import numpy as np
 
 from kinetrace.core.classifiers.linear import product, ridge
 from kinetrace.core.classifiers.reduction import Reduced, as_stored, fit_reduction
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 
 def _sigmoid(x: np.ndarray) -> np.ndarray:
@@ -34,11 +34,11 @@ _GAIN = 0.8  # The spread of what a node is fed
 _HELD_OUT_EVERY = 4
 
 
-def elm_reduction(features: np.ndarray, recipe: Recipe) -> Reduced:
-    """The principal axes that suit the recipe's hidden layer."""
-    nodes = recipe.hidden_nodes or _USUAL_NODES
+def elm_reduction(features: np.ndarray, settings: FitSettings) -> Reduced:
+    """The principal axes that suit the hidden layer."""
+    nodes = settings.hidden_nodes or _USUAL_NODES
     count = min(max(nodes // _NODES_AN_AXIS, _FEWEST_AXES), _MOST_AXES)
-    found = fit_reduction(features, count, recipe.seed)
+    found = fit_reduction(features, count, settings.seed)
     return Reduced(found.mean, as_stored(_GAIN * found.axes))
 
 
@@ -61,13 +61,13 @@ class Elm:
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
         """Labels with few takes get larger targets, or commoner look-alikes would swallow them."""
         counts = np.maximum(targets.sum(axis=0), 1)
-        reduction = elm_reduction(features, recipe)
+        reduction = elm_reduction(features, settings)
         balanced = targets * (counts.mean() / counts) ** 0.4
-        return cls.regress(reduction, reduction.reduce(features), balanced, groups, recipe)
+        return cls.regress(reduction, reduction.reduce(features), balanced, groups, settings)
 
     @classmethod
     def regress(
@@ -76,21 +76,21 @@ class Elm:
         reduced: np.ndarray,
         targets: np.ndarray,
         groups: np.ndarray,
-        recipe: Recipe,
+        settings: FitSettings,
     ) -> Self:
         """Targets may be any values. Every fourth group is held out to choose the penalty."""
-        rng = np.random.default_rng([recipe.seed, 1])
-        nodes = recipe.hidden_nodes or _USUAL_NODES
+        rng = np.random.default_rng([settings.seed, 1])
+        nodes = settings.hidden_nodes or _USUAL_NODES
         weights = rng.choice(np.array([-1, 1], np.int8), (nodes, reduced.shape[1]))
         biases = rng.uniform(-np.pi, np.pi, nodes).astype(np.float32)
 
         def hidden(rows: np.ndarray) -> np.ndarray:
-            return _hidden_layer(reduced[rows], weights, biases, recipe.activation)
+            return _hidden_layer(reduced[rows], weights, biases, settings.activation)
 
         held_out = np.unique(groups, return_inverse=True)[1] % _HELD_OUT_EVERY == 1
         output, penalty = ridge(hidden, nodes, targets.astype(np.float32), held_out)
         mean, axes = reduction.mean, reduction.axes
-        return cls(mean, axes, weights, biases, as_stored(output), recipe.activation, penalty)
+        return cls(mean, axes, weights, biases, as_stored(output), settings.activation, penalty)
 
     def hidden(self, features: np.ndarray) -> np.ndarray:
         reduced = product(features - self.mean, self.axes)

@@ -1,13 +1,13 @@
-"""Descriptors of one action. A feature is a function from its ticks to a float32 vector."""
+"""Descriptors of one action. A feature is a function from its samples to a float32 vector."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from kinetrace.core.features import contour, default, dmti_mshog, hog3d, log_gabor, mhi_hu
-from kinetrace.core.motion.tracer import Tick
+from kinetrace.core.representation.samples import Sample
 
-Feature = Callable[[Sequence[Tick]], np.ndarray]
+Feature = Callable[[Sequence[Sample]], np.ndarray]
 
 FEATURES: dict[str, Feature] = {
     "default": default.describe,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kinetrace.core.motion.placement import GRID
-from kinetrace.core.motion.tracer import Tick
-from kinetrace.core.posture.contour import contour_of_mask
+from kinetrace.core.recognition.posture.contour import contour_of_mask
+from kinetrace.core.representation.motion.placement import GRID
+from kinetrace.core.representation.samples import Sample
 
 # Of a view's brightness. The front view's second outline is of what is nearer than the trunk.
 _OUTLINES = ((0, 0.15), (0, 0.7), (1, 0.2), (2, 0.2))
@@ -14,10 +14,10 @@ _MEASUREMENTS = 6
 _NOISE = 0.004
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
+def describe(samples: Sequence[Sample]) -> np.ndarray:
     """Three summaries of each measurement's departure from its mean, and of its offset."""
-    signals = np.array([_measure(tick.views) for tick in ticks])
-    offsets = np.diff(signals, axis=0, prepend=_measure(ticks[0].views_before)[None])
+    signals = np.array([_measure(sample.views) for sample in samples])
+    offsets = np.diff(signals, axis=0, prepend=_measure(samples[0].views_before)[None])
     summaries = summarise(np.hstack([signals - signals.mean(axis=0), offsets]), _NOISE)
     # The square root keeps violent actions from drowning the differences between gentle ones.
     summaries = np.sqrt(summaries)

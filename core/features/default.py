@@ -8,11 +8,12 @@ import numpy as np
 from kinetrace.core.features import hand_path
 from kinetrace.core.features.mhi_hu import DEGREES
 from kinetrace.core.jit import kernel
-from kinetrace.core.motion.gradients import CELLS, FACES
-from kinetrace.core.motion.history import fade
-from kinetrace.core.motion.moments import log_hu_moments
-from kinetrace.core.motion.placement import GRID
-from kinetrace.core.motion.tracer import TICK_S, Tick
+from kinetrace.core.representation.motion.gradients import CELLS, FACES
+from kinetrace.core.representation.motion.history import fade
+from kinetrace.core.representation.motion.moments import log_hu_moments
+from kinetrace.core.representation.motion.placement import GRID
+from kinetrace.core.representation.samples import Sample
+from kinetrace.core.timing import SAMPLE_S
 
 _PARTS = 3
 _HOG3D_SIZE = _PARTS * 3 * CELLS * CELLS * FACES
@@ -29,22 +30,22 @@ _HU_WEIGHT = 0.03
 _NOISE_SHARE = 0.09  # Of the window's highest energy
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
-    whole = describe_windows(ticks, np.zeros(1, np.int64))[0]
-    return np.concatenate([whole, _PATH_WEIGHT * hand_path.describe(ticks)])
+def describe(samples: Sequence[Sample]) -> np.ndarray:
+    whole = describe_windows(samples, np.zeros(1, np.int64))[0]
+    return np.concatenate([whole, _PATH_WEIGHT * hand_path.describe(samples)])
 
 
-def describe_windows(ticks: Sequence[Tick], starts: np.ndarray) -> np.ndarray:
-    """One row for each window that runs from an index in `starts` to the last tick.
+def describe_windows(samples: Sequence[Sample], starts: np.ndarray) -> np.ndarray:
+    """One row for each window that runs from an index in `starts` to the last sample.
 
     The hand's path is left out: it helps to name an action, but not enough to find one.
     """
     features = np.zeros((len(starts), SIZE), np.float32)
     _describe_windows(
-        np.array([tick.histogram for tick in ticks]),
-        np.array([tick.energy for tick in ticks]),
-        np.array([tick.time for tick in ticks]),
-        ticks[-1].ages_s,
+        np.array([sample.histogram for sample in samples]),
+        np.array([sample.energy for sample in samples]),
+        np.array([sample.time for sample in samples]),
+        samples[-1].ages_s,
         starts,
         features,
     )
@@ -72,7 +73,7 @@ def _describe_windows(
     for window in range(len(starts)):
         start, feature = starts[window], features[window]
         _pool(histograms[start:], energy[start:], feature[:_HOG3D_SIZE])
-        images = fade(half, times[-1] - times[start] + TICK_S)
+        images = fade(half, times[-1] - times[start] + SAMPLE_S)
         _orientations(images, feature[_HOG3D_SIZE:-_HU_SIZE])
         moments = log_hu_moments(images)
         for n in range(_HU_SIZE):
@@ -83,26 +84,26 @@ def _describe_windows(
 def _pool(histograms: np.ndarray, energy: np.ndarray, pooled: np.ndarray) -> None:
     """Sum the squares into soft thirds of the window's *motion*, so that pace drops out."""
     peak = 0.0
-    for tick in range(len(energy)):
-        peak = max(peak, energy[tick])
+    for sample in range(len(energy)):
+        peak = max(peak, energy[sample])
     total = 0.0
-    for tick in range(len(energy)):
-        total += max(0.0, energy[tick] - _NOISE_SHARE * peak)
+    for sample in range(len(energy)):
+        total += max(0.0, energy[sample] - _NOISE_SHARE * peak)
 
     size = histograms.shape[1]
     passed = 0.0
-    for tick in range(len(energy)):
-        motion = energy[tick] - _NOISE_SHARE * peak
+    for sample in range(len(energy)):
+        motion = energy[sample] - _NOISE_SHARE * peak
         if motion <= 0:
             continue
         place = (passed + motion / 2) / total * _PARTS - 0.5
         passed += motion
         # A violent moment counts for more than a gentle one, but not in proportion.
-        emphasis = motion / energy[tick] ** 2.6
+        emphasis = motion / energy[sample] ** 2.6
         for part in range(_PARTS):
             weight = np.float32(emphasis * (1 - abs(place - part)))
             if weight > 0:
-                target, source = pooled[part * size :], histograms[tick]
+                target, source = pooled[part * size :], histograms[sample]
                 for n in range(size):
                     target[n] += weight * source[n] * source[n]
     _compress(pooled, 3 * _PARTS, 1.0)

@@ -7,14 +7,14 @@ import numpy as np
 
 from kinetrace.core.features.traces import cell_weights, root_normalised, trace_images
 from kinetrace.core.jit import kernel
-from kinetrace.core.motion.tracer import Tick
+from kinetrace.core.representation.samples import Sample
 
 BINS = 18
 SCALES = 3
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
-    return multi_scale_hog(trace_images(ticks))
+def describe(samples: Sequence[Sample]) -> np.ndarray:
+    return multi_scale_hog(trace_images(samples))
 
 
 def multi_scale_hog(images: np.ndarray, bins: int = BINS, scales: int = SCALES) -> np.ndarray:

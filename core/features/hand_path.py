@@ -1,6 +1,6 @@
 """The path of whatever leads the movement, which is usually a hand.
 
-HOG3D sees which parts of space move. Circles, crosses and ticks all move the same parts, and
+HOG3D sees which parts of space move. Circles, crosses and samples all move the same parts, and
 differ in where on the figure the hand goes which way.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinetrace.core.jit import kernel
-from kinetrace.core.motion.tracer import Tick
+from kinetrace.core.representation.samples import Sample
 
 _PARTS = 2
 _ANGLES = np.arange(8) * np.pi / 4
@@ -21,9 +21,9 @@ _CELLS_PER_BRIGHTNESS = 10.0
 _LONGEST_STEP_CELLS = 6.0  # A longer one is a jump from one hand to the other
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
+def describe(samples: Sequence[Sample]) -> np.ndarray:
     """For each half of the path: how far it runs in each direction on each side of its centre."""
-    tips = np.array([_tip(tick.views[0], ticks[0].views_before[0]) for tick in ticks])
+    tips = np.array([_tip(sample.views[0], samples[0].views_before[0]) for sample in samples])
     path, prominence = tips[:, :3], np.minimum(tips[:, 3], np.roll(tips[:, 3], 1))
     steps = np.diff(path, axis=0, prepend=path[:1])
     lengths = np.linalg.norm(steps, axis=1) + 1e-6

@@ -7,23 +7,23 @@ import numpy as np
 
 from kinetrace.core.features.traces import NOISE, root_normalised
 from kinetrace.core.jit import kernel
-from kinetrace.core.motion.gradients import FACES, vote
-from kinetrace.core.motion.tracer import Tick
-from kinetrace.core.person.color.region import moving_regions
+from kinetrace.core.representation.motion.gradients import FACES, vote
+from kinetrace.core.representation.samples import Sample
+from kinetrace.core.tracking.color.region import moving_regions
 
 _SCALES = ((2, 2), (3, 4), (4, 3))  # Cells along each side of the picture, and along time
 _SUB_BLOCKS = 3  # The paper's S
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
+def describe(samples: Sequence[Sample]) -> np.ndarray:
     """The paper has one video, and does not say where its descriptors lie.
 
     We treat each of the three views as a video, and tile the cuboid around its motion region with
     cells at three scales. Pixels that do not change are left out, as the paper's binarising does
     with the background: the still trunk would otherwise describe the person, not the action.
     """
-    now = np.array([tick.views for tick in ticks])
-    before = np.array([tick.views_before for tick in ticks])
+    now = np.array([sample.views for sample in samples])
+    before = np.array([sample.views_before for sample in samples])
     integrals = [integral_video(_gradients(now[:, view], before[:, view])) for view in range(3)]
     levels = [
         root_normalised(np.array([cell_histograms(each, *scale) for each in integrals]))

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from kinetrace.core.features.traces import cell_weights, root_normalised, trace_images
-from kinetrace.core.motion.placement import GRID
-from kinetrace.core.motion.tracer import Tick
+from kinetrace.core.representation.motion.placement import GRID
+from kinetrace.core.representation.samples import Sample
 
 # The paper's example bank: four filters, two octaves wide, whose centres are 2.6 apart.
 WAVELENGTHS_CELLS = 3.0 * 2.6 ** np.arange(4)
@@ -16,14 +16,14 @@ ORIENTATIONS = 4
 _CELLS = 6
 
 
-def describe(ticks: Sequence[Tick]) -> np.ndarray:
+def describe(samples: Sequence[Sample]) -> np.ndarray:
     """The magnitude of each filter's response, pooled in 6 x 6 soft cells of each image."""
     from scipy import fft
 
     weights = cell_weights(_CELLS, GRID)
     pooled = [
         weights @ np.abs(fft.ifft2(spectrum * filter_bank(), overwrite_x=True)) @ weights.T
-        for spectrum in fft.fft2(trace_images(ticks))
+        for spectrum in fft.fft2(trace_images(samples))
     ]
     return root_normalised(np.array(pooled))
 

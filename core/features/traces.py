@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from kinetrace.core.motion.placement import GRID
-from kinetrace.core.motion.tracer import Tick
+from kinetrace.core.representation.motion.placement import GRID
+from kinetrace.core.representation.samples import Sample
 
 _PARTS = 3
-NOISE = 0.04  # Of a view's brightness, between two ticks
+NOISE = 0.04  # Of a view's brightness, between two samples
 
 
-def trace_images(ticks: Sequence[Tick]) -> np.ndarray:
+def trace_images(samples: Sequence[Sample]) -> np.ndarray:
     """float32 (12, 64, 64): the three views' traces of the whole action, then of each third.
 
     He et al. (2020) do not define the image, and say only that it holds "local motion and global
@@ -20,12 +20,12 @@ def trace_images(ticks: Sequence[Tick]) -> np.ndarray:
     and local as soft thirds of its motion. The square root keeps a brief passage visible beside
     a place where the body lingers.
     """
-    changes = np.array([np.abs(tick.views - tick.views_before) for tick in ticks])
-    changes = np.maximum(changes - np.float32(NOISE), 0).reshape(len(ticks), -1)
+    changes = np.array([np.abs(sample.views - sample.views_before) for sample in samples])
+    changes = np.maximum(changes - np.float32(NOISE), 0).reshape(len(samples), -1)
     motion = np.sqrt(changes.sum(axis=1))
     places = (np.cumsum(motion) - motion / 2) / max(motion.sum(), 1e-9) * _PARTS - 0.5
     thirds = np.maximum(1 - np.abs(places - np.arange(_PARTS)[:, None]), 0)
-    weights = np.vstack([np.ones(len(ticks)), thirds]).astype(np.float32)
+    weights = np.vstack([np.ones(len(samples)), thirds]).astype(np.float32)
     return np.sqrt(weights @ changes).reshape(-1, GRID, GRID)
 
 

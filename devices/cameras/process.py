@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.cameras.child import CLOSE_TIMEOUT_S
@@ -23,7 +23,7 @@ _PIPE_BYTES = 1024**2  # On Linux; with the usual 64 kB a frame waits for the GI
 _LAST_WORDS_BYTES = 300
 
 
-class DriverProcess(Generic[Result]):
+class DriverProcess[Result]:
     """Runs a picklable job in a child process, keeping its newest `backlog` results."""
 
     def __init__(self, job: Callable[[], Generator[Result]], backlog: int = 1) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame
-from kinetrace.core.learning.examples import Example
+from kinetrace.core.training.examples import Example
 from kinetrace.devices.files import open_file
 from kinetrace.devices.source import SourceOptions
 

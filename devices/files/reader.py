@@ -17,7 +17,7 @@ from kinetrace.devices.calibration import mirror_lens, to_millimetres
 from kinetrace.devices.source import FileSource, SourceOptions
 
 # Frames as the file stores them: depth in its own units and number type, and RGB colour.
-Pictures = Generator[tuple[np.ndarray | None, np.ndarray | None], None, None]
+Pictures = Generator[tuple[np.ndarray | None, np.ndarray | None]]
 
 SHORTEST_STEP_S = 1e-4
 USUAL_FPS = 30.0

@@ -6,14 +6,14 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from kinetrace.core.evaluation.scoring import match_events
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame, Intrinsics
-from kinetrace.core.learning.examples import Example
-from kinetrace.core.learning.reading.takes import read_takes
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.learning.training import train
-from kinetrace.core.recognizer import Recognizer
-from kinetrace.core.spotting.scoring import match_events
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.training.examples import Example
+from kinetrace.core.training.fitting import train
+from kinetrace.core.training.reading.takes import read_takes
 from kinetrace.devices.simulation import SimulatedSource
 
 LENS = Intrinsics.pinhole(240, 216, 190)

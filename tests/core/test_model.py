@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kinetrace.core import model as model_module
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Modality
-from kinetrace.core.model import FORMAT_VERSION, load_model, save_model
+from kinetrace.core.models import file as model_module
+from kinetrace.core.models.file import FORMAT_VERSION, load_model, save_model
 from tests.core.performances import events_of, exam, taught_model
 
 
@@ -110,11 +110,13 @@ def test_corruption_anywhere_is_refused_or_harmless(saved, arrays, path):
         damaged[place] ^= 0x55
         path.write_bytes(damaged)
         try:
-            namer = load_model(path).vocabularies[0].namer
+            classifier = load_model(path).vocabularies[0].classifier
         except KinetraceError:
             refused += 1
         else:
-            np.testing.assert_equal(namer.arrays(), taught_model().vocabularies[0].namer.arrays())
+            np.testing.assert_equal(
+                classifier.arrays(), taught_model().vocabularies[0].classifier.arrays()
+            )
     assert refused > 10
 
 

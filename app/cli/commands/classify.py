@@ -24,11 +24,11 @@ def classify(
 ) -> None:
     """Give one label for each already trimmed clip."""
     from kinetrace.app.exports.rows import GUESS_FIELDS, RowFormat, RowWriter
+    from kinetrace.core.evaluation.reports import classify_take
     from kinetrace.core.events import Guess
-    from kinetrace.core.learning.evaluation.reports import classify_take
-    from kinetrace.core.learning.reading.takes import takes_of
-    from kinetrace.core.model import load_model
+    from kinetrace.core.models.file import load_model
     from kinetrace.core.parallel import map_on_all_cores
+    from kinetrace.core.training.reading.takes import takes_of
     from kinetrace.devices.datasets.dataset import example_of, whole_clip
 
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth, color=False)

@@ -12,8 +12,9 @@ from kinetrace.app.cli.terminal import Batch, progress_bar
 from kinetrace.core.errors import KinetraceError
 
 if TYPE_CHECKING:
-    from kinetrace.core.learning.examples import Example, Progress
-    from kinetrace.core.model import Model
+    from kinetrace.core.models.model import Model
+    from kinetrace.core.progress import Progress
+    from kinetrace.core.training.examples import Example
 
 _PROTOCOLS = (
     "cross-subject, first-half, all-splits, leave-one-subject-out, test-one, test-two, 30-70"
@@ -47,11 +48,11 @@ def evaluate(
 ) -> None:
     """Measure accuracy on labelled clips, or event F1 on continuous recordings."""
     from kinetrace.app.cli.data import cache_folder, load_data
-    from kinetrace.core.learning.evaluation.protocols import PROTOCOLS
-    from kinetrace.core.learning.evaluation.reports import protocol_report
-    from kinetrace.core.learning.methods import check_recipe
-    from kinetrace.core.learning.reading.takes import read_takes
-    from kinetrace.core.learning.recipe import Recipe
+    from kinetrace.core.evaluation.protocols import PROTOCOLS
+    from kinetrace.core.evaluation.reports import protocol_report
+    from kinetrace.core.models.methods import check_recipe
+    from kinetrace.core.models.recipe import Recipe
+    from kinetrace.core.training.reading.takes import read_takes
 
     recipe = Recipe(features, classifier, seed, hidden_nodes, activation, both_hands)
     check_recipe(recipe)
@@ -81,8 +82,8 @@ def evaluate(
     batch.exit_if_failed()
 
 
-def _load(model: str, examples: Sequence["Example"]) -> "Model":
-    from kinetrace.core.model import load_model
+def _load(model: str, examples: Sequence[Example]) -> Model:
+    from kinetrace.core.models.file import load_model
 
     if model != "bundled":
         return load_model(model)
@@ -92,22 +93,24 @@ def _load(model: str, examples: Sequence["Example"]) -> "Model":
     return _bundled_for(examples[-1])
 
 
-def _bundled_for(example: "Example") -> "Model":
-    from kinetrace.core.model import load_model
+def _bundled_for(example: Example) -> Model:
+    from kinetrace.core.models.file import load_model
 
     return load_model(None, next(iter(example.read())).modality)
 
 
 def _score_model(
-    model: "Model",
-    examples: Sequence["Example"],
+    model: Model,
+    examples: Sequence[Example],
     sensitivity: float,
     batch: Batch,
-    progress: "Progress",
+    progress: Progress,
 ) -> dict[str, Any]:
-    from kinetrace.core.learning.evaluation.trial import try_model
-    from kinetrace.core.recognizer import Tuning
+    from kinetrace.core.evaluation.trial import try_model
+    from kinetrace.core.recognition.steps import Tuning
+    from kinetrace.devices.datasets.synonyms import with_known_names
 
+    examples = [with_known_names(example, model.labels) for example in examples]
     trial = try_model(model, examples, Tuning(sensitivity), progress, batch.report)
     if trial.is_empty:
         batch.exit_if_failed()

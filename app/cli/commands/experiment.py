@@ -41,11 +41,11 @@ def experiment(
     from kinetrace.app.experiments import EXPERIMENTS
     from kinetrace.app.experiments.report import markdown_table, write_report, writing_to
     from kinetrace.app.experiments.result import Plan
+    from kinetrace.core.evaluation.experiments.study import Study
     from kinetrace.core.events import NOTHING
-    from kinetrace.core.experiments.study import Study
-    from kinetrace.core.learning.methods import check_installed, check_recipe
-    from kinetrace.core.learning.reading.takes import read_takes
-    from kinetrace.core.learning.recipe import Recipe
+    from kinetrace.core.models.methods import check_installed, check_recipe
+    from kinetrace.core.models.recipe import Recipe
+    from kinetrace.core.training.reading.takes import read_takes
 
     if name not in EXPERIMENTS:
         raise KinetraceError(f"There is no experiment {name}. Choose from {NAMES}.")
@@ -65,7 +65,7 @@ def experiment(
     with progress_bar() as progress:
         takes = read_takes(dataset.examples, progress, cache, batch.report)
         for take in takes:
-            if take.label != NOTHING and not take.surfaces:
+            if take.label != NOTHING and not take.observations:
                 say(f'{take.path}: "{take.label}" is left out: nobody is in view.')
         try:
             study = Study(takes, cache, progress)

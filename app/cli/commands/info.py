@@ -27,7 +27,7 @@ def info(
 ) -> None:
     """Describe a recording, data set or model."""
     from kinetrace.core.labels import LABELS_SUFFIX
-    from kinetrace.core.model import is_model_file
+    from kinetrace.core.models.file import is_model_file
     from kinetrace.devices.datasets.folders import is_recording
 
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth)
@@ -43,7 +43,7 @@ def info(
 
 
 def _model_facts(path: Path) -> dict[str, str]:
-    from kinetrace.core.model import FORMAT_VERSION, load_model
+    from kinetrace.core.models.file import FORMAT_VERSION, load_model
 
     model = load_model(path)
     recipes = (f"{v.recipe.features} features, {v.recipe.classifier}" for v in model.vocabularies)
@@ -55,7 +55,7 @@ def _model_facts(path: Path) -> dict[str, str]:
     }
 
 
-def _dataset_facts(path: Path, stated: "SourceOptions") -> dict[str, str]:
+def _dataset_facts(path: Path, stated: SourceOptions) -> dict[str, str]:
     from kinetrace.app.cli.data import load_data
 
     dataset = load_data([path], stated)
@@ -64,7 +64,7 @@ def _dataset_facts(path: Path, stated: "SourceOptions") -> dict[str, str]:
     return facts | ({"Subsets": ", ".join(dataset.subsets)} if dataset.subsets else {})
 
 
-def _recording_facts(path: Path, stated: "SourceOptions") -> dict[str, str]:
+def _recording_facts(path: Path, stated: SourceOptions) -> dict[str, str]:
     from kinetrace.core.labels import labels_path, read_labels
     from kinetrace.devices.files import open_file
 
@@ -75,7 +75,7 @@ def _recording_facts(path: Path, stated: "SourceOptions") -> dict[str, str]:
     return facts
 
 
-def _label_facts(labels: "Sequence[Label]") -> dict[str, str]:
+def _label_facts(labels: Sequence[Label]) -> dict[str, str]:
     counts = Counter(label.label for label in labels)
     people = list(dict.fromkeys(label.subject for label in labels if label.subject))
     listed = ", ".join(f"{name} ({count})" for name, count in counts.items())

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinetrace.app.cli import options
-from kinetrace.app.cli.terminal import Batch, progress_bar, say
+from kinetrace.app.cli.terminal import Batch, in_words, progress_bar, say
 from kinetrace.core.errors import KinetraceError
 
 if TYPE_CHECKING:
@@ -79,10 +79,11 @@ def recognize(
     """Print one event for each action, as it happens."""
     from kinetrace.app.exports.rows import RowFormat, RowWriter
     from kinetrace.app.streaming import frames_of
-    from kinetrace.core.model import load_model
+    from kinetrace.core.models.file import load_model
     from kinetrace.core.parallel import map_on_all_cores
-    from kinetrace.core.person.sighting import nobody_found
-    from kinetrace.core.recognizer import Recognizer, Tuning
+    from kinetrace.core.people import nobody_found
+    from kinetrace.core.recognition.recognizer import Recognizer
+    from kinetrace.core.recognition.steps import Tuning
     from kinetrace.devices import open_source
 
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth, color=False)
@@ -91,7 +92,7 @@ def recognize(
     chosen = load_model(model) if model else None
     bundled = cache(partial(load_model, None))
 
-    def results(name: str) -> Iterator["Event | KinetraceError"]:
+    def results(name: str) -> Iterator[Event | KinetraceError]:
         try:
             source = open_source(name, stated)
             try:
@@ -111,7 +112,7 @@ def recognize(
             with closing(frames_of(source, say)) as frames:
                 yield from recognizer.events(takewhile(lambda f: f.time <= limit_s, frames))
             if not recognizer.has_seen_anyone:
-                say(f"{name}: {nobody_found(source.modality)}")
+                say(f"{name}: {in_words(nobody_found(source.modality))}")
         except KinetraceError as error:
             yield error.about(name)
 
@@ -151,7 +152,7 @@ def _is_file(name: str) -> bool:
 
 
 @contextmanager
-def _control(osc: str | None, keys: bool, project: Path | None) -> Iterator["Control"]:
+def _control(osc: str | None, keys: bool, project: Path | None) -> Iterator[Control]:
     from kinetrace.app.outputs import Control, OscTarget, load_bindings
     from kinetrace.app.project import Project
 

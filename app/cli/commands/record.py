@@ -75,7 +75,7 @@ def record(
         raise KinetraceError(f"Stopped before {source} gave a frame, so {output} was not made.")
 
 
-def _counts(recorder: "Recorder") -> str:
+def _counts(recorder: Recorder) -> str:
     return (
         f"{recorder.duration_s:.1f} s, {recorder.frames_written} frames, "
         f"{recorder.frames_dropped} dropped"

@@ -34,13 +34,13 @@ def train(
 ) -> None:
     """Train a model on labelled recordings, clips or a data set."""
     from kinetrace.app.cli.data import cache_folder, load_data
-    from kinetrace.core.learning import training
-    from kinetrace.core.learning.evaluation.reports import held_out_report
-    from kinetrace.core.learning.methods import check_recipe
-    from kinetrace.core.learning.quality import flag_empty_takes
-    from kinetrace.core.learning.reading.takes import read_takes
-    from kinetrace.core.learning.recipe import Recipe
-    from kinetrace.core.model import load_model, save_model
+    from kinetrace.core.evaluation.reports import held_out_report
+    from kinetrace.core.models.file import load_model, save_model
+    from kinetrace.core.models.methods import check_recipe
+    from kinetrace.core.models.recipe import Recipe
+    from kinetrace.core.training import fitting as training
+    from kinetrace.core.training.quality import flag_empty_takes
+    from kinetrace.core.training.reading.takes import read_takes
 
     recipe = Recipe(features, classifier, seed, hidden_nodes, activation, both_hands)
     check_recipe(recipe)
@@ -71,7 +71,7 @@ def train(
 
 def _check_output(path: Path) -> None:
     """Before minutes of training, and so that a slip never replaces a recording."""
-    from kinetrace.core.model import is_model_file
+    from kinetrace.core.models.file import is_model_file
 
     for target in (path, _previous(path)) if path.is_file() else (path,):
         if not target.exists():

@@ -22,7 +22,7 @@ from kinetrace.app.window.widgets.parts import button, text_label
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event
-from kinetrace.core.posture.reader import EVENT_PREFIX, Posture
+from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
 
 # The target that this user last switched on. Being a setting, no project can bring it along.
 _OSC_CONSENT = "control/osc_on_for"

@@ -17,8 +17,8 @@ from kinetrace.app.window.widgets.verdict import ScoresView, VerdictView
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.events import Event
 from kinetrace.core.frame import Frame
-from kinetrace.core.posture.reader import EVENT_PREFIX
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.recognition.steps import Step
 from kinetrace.devices.opening import SIMULATED
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QVBoxLayout, QWidget
 
 from kinetrace.app.window.widgets.parts import button, text_label
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.core.recognizer import Tuning
+from kinetrace.core.recognition.steps import Tuning
 
 
 class TuningSlider(QWidget):

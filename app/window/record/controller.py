@@ -13,7 +13,7 @@ from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 
 class RecordingController(QObject):

@@ -18,7 +18,7 @@ from kinetrace.app.window.widgets.painting import (
     draw_text,
 )
 from kinetrace.core.events import NOTHING
-from kinetrace.core.person.sighting import Problem
+from kinetrace.core.people import Problem
 
 _SMALLEST_PX = 16
 _FIDGET = "Shift your weight, look around, scratch your head"

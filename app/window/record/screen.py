@@ -23,7 +23,7 @@ from kinetrace.app.window.widgets.parts import Banner, Card, action, as_caption,
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.events import NOTHING
 from kinetrace.core.frame import Frame
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 _SIDE_PX = 290
 _KEY_NAME_PX = 150

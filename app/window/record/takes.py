@@ -17,7 +17,7 @@ from kinetrace.app.window.train.gestures import add_gesture_row, gesture_tree
 from kinetrace.app.window.widgets.parts import Card, as_tooltip, button, tell, text_label
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.learning.examples import Progress
+from kinetrace.core.progress import Progress
 
 Flags = dict[tuple[Path, float], str]  # By recording and start time
 

@@ -18,7 +18,7 @@ from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Label
 from kinetrace.core.labels import labels_path
-from kinetrace.core.spotting.segments import propose_segments
+from kinetrace.core.representation.segments import propose_segments
 from kinetrace.devices.files import open_file
 from kinetrace.devices.source import FileSource
 

@@ -28,7 +28,7 @@ _UNREADABLE = "The labels appear as soon as their file is mended."
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, rows: "_Rows") -> None:
+    def __init__(self, rows: _Rows) -> None:
         super().__init__(rows)
         self._rows = rows
 

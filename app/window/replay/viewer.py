@@ -10,7 +10,7 @@ from kinetrace.app.window.widgets.motion import MotionPanel
 from kinetrace.app.window.widgets.parts import Card, text_label
 from kinetrace.app.window.widgets.picture import PictureView
 from kinetrace.app.window.widgets.verdict import VerdictView
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 _WORTH_NAMING = 0.25
 

@@ -12,7 +12,7 @@ from kinetrace.app.project import Project
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.recognizer import Tuning
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.source import SourceOptions
 
 FORMAT_VERSION = 1

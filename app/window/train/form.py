@@ -19,7 +19,7 @@ from kinetrace.app.window.train.trainer import Trainer
 from kinetrace.app.window.widgets.parts import Card, button, text_label
 from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.features import FEATURES
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.recipe import Recipe
 
 
 class TrainingForm(Card):

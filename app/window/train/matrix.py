@@ -19,8 +19,8 @@ from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.painting import CENTRE, RIGHT, draw_pill, draw_text
 from kinetrace.app.window.widgets.parts import as_caption, as_tooltip
-from kinetrace.core.learning.evaluation.reports import Report
-from kinetrace.core.learning.reading.takes import Take
+from kinetrace.core.evaluation.reports import Report
+from kinetrace.core.training.reading.takes import Take
 
 _SHARE = Qt.ItemDataRole.UserRole
 _SMALLEST_CELL_PX = 26

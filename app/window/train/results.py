@@ -10,7 +10,7 @@ from kinetrace.app.window.train.matrix import ConfusionMatrix, take_title
 from kinetrace.app.window.train.trainer import Outcome
 from kinetrace.app.window.widgets.parts import Card, as_tooltip, button, text_label
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.core.learning.reading.takes import Take
+from kinetrace.core.training.reading.takes import Take
 
 _TAKE = Qt.ItemDataRole.UserRole
 _ADVICE_ROWS_PX = 120

@@ -16,11 +16,11 @@ from kinetrace.app.teaching.training import (
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.learning.evaluation.reports import Report, held_out_report
-from kinetrace.core.learning.examples import Progress
-from kinetrace.core.learning.reading.takes import Take
-from kinetrace.core.learning.recipe import Recipe
-from kinetrace.core.model import load_model
+from kinetrace.core.evaluation.reports import Report, held_out_report
+from kinetrace.core.models.file import load_model
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.progress import Progress
+from kinetrace.core.training.reading.takes import Take
 
 
 @dataclass(frozen=True, slots=True)

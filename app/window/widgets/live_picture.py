@@ -4,7 +4,7 @@ from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.widgets.picture import PictureView
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.frame import Frame
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 
 class LivePicture(PictureView):

@@ -18,7 +18,7 @@ from kinetrace.app.window.widgets.painting import (
 )
 from kinetrace.app.window.widgets.parts import Card
 from kinetrace.core.frame import Frame, Modality
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 if TYPE_CHECKING:
     from kinetrace.app.window.widgets.moments import MomentsView

@@ -16,8 +16,8 @@ from kinetrace.app.window.widgets.painting import (
     indexed_image,
 )
 from kinetrace.core.frame import Frame
-from kinetrace.core.person.depth.cutout import BEHIND_MM
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
+from kinetrace.core.tracking.depth.cutout import BEHIND_MM
 
 _PANE_GAP = 6
 _ROOM_RANGE_MM = 6000

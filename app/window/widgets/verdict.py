@@ -12,7 +12,7 @@ from kinetrace.app.window.widgets.painting import (
     draw_text,
 )
 from kinetrace.core.events import Event, Guess
-from kinetrace.core.recognizer import Step
+from kinetrace.core.recognition.steps import Step
 
 _UNINTERRUPTED_S = 1.0  # An event is shown this long even if the next action has begun
 _SHOWN_S = 2.0

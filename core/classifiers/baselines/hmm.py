@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from kinetrace.core.classifiers.reduction import Reduced, fit_reduction
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 _STATES = 4
 _AXES = 48
@@ -31,10 +31,10 @@ class Hmm(Reduced):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
         pieces = features.reshape(len(features) * cls.pieces, -1)
-        front = fit_reduction(pieces, _AXES, recipe.seed)
+        front = fit_reduction(pieces, _AXES, settings.seed)
         sequences = front.reduce(pieces).reshape(len(features), cls.pieces, -1)
         by_class = [sequences[members] for members in targets.T > 0]
         scatter = np.concatenate([own - own.mean(axis=0) for own in by_class]).var(axis=(0, 1))

@@ -12,7 +12,7 @@ from kinetrace.core.classifiers.reduction import (
     fit_reduction,
     squared_distances,
 )
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 _NEIGHBOURS = (5, 1, 3, 9, 17, 33)
 
@@ -27,9 +27,9 @@ class Knn(Reduced):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
-        front = fit_reduction(features, AXES, recipe.seed)
+        front = fit_reduction(features, AXES, settings.seed)
         rows = front.reduce(features)
 
         def trial(neighbours: int, kept: np.ndarray, tried: np.ndarray) -> np.ndarray:

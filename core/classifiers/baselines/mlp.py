@@ -8,7 +8,7 @@ import numpy as np
 
 from kinetrace.core.classifiers.baselines.tuning import AXES, best_setting
 from kinetrace.core.classifiers.reduction import Reduced, fit_reduction
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 _SETTINGS = ((128, 0.01), (128, 0.0001), (128, 0.1), (50, 0.01))  # Hidden nodes, weight decay
 _ABSENT_BIAS = -100.0
@@ -27,13 +27,13 @@ class Mlp(Reduced):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
-        front = fit_reduction(features, AXES, recipe.seed)
+        front = fit_reduction(features, AXES, settings.seed)
         rows, classes = front.reduce(features), targets.argmax(axis=1)
 
         def learn(setting: tuple[int, float], kept: np.ndarray) -> Any:
-            network = train_network(rows[kept], classes[kept], *setting, recipe.seed)
+            network = train_network(rows[kept], classes[kept], *setting, settings.seed)
             return cls.from_network(front, network, targets.shape[1])
 
         def trial(setting: tuple[int, float], kept: np.ndarray, tried: np.ndarray) -> np.ndarray:

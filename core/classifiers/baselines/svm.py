@@ -8,7 +8,7 @@ import numpy as np
 
 from kinetrace.core.classifiers.baselines.tuning import AXES, best_setting
 from kinetrace.core.classifiers.reduction import Reduced, fit_reduction, squared_distances
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.classifiers.settings import FitSettings
 
 # (gamma, C), for rows whose mean squared length is 1. The smallest gamma is nearly linear.
 _SETTINGS = tuple(product((0.5, 0.1, 2.0), (10.0, 100.0, 1.0)))
@@ -31,9 +31,9 @@ class Svm(Reduced):
 
     @classmethod
     def fit(
-        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, recipe: Recipe
+        cls, features: np.ndarray, targets: np.ndarray, groups: np.ndarray, settings: FitSettings
     ) -> Self:
-        front = fit_reduction(features, AXES, recipe.seed)
+        front = fit_reduction(features, AXES, settings.seed)
         rows = front.reduce(features)
 
         def trial(setting: tuple[float, float], kept: np.ndarray, tried: np.ndarray) -> np.ndarray:

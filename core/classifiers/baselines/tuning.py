@@ -12,7 +12,7 @@ _MOST_ROWS = 3000
 Setting = TypeVar("Setting")
 
 
-def best_setting(
+def best_setting[Setting](
     settings: Sequence[Setting],
     trial: Callable[[Setting, np.ndarray, np.ndarray], np.ndarray],
     targets: np.ndarray,

@@ -44,7 +44,7 @@ class Message:
     def text(self) -> str:
         return str(self.blob(), "latin-1").rstrip("\0")
 
-    def past_header(self) -> "Message":
+    def past_header(self) -> Message:
         """Skip the time and the frame's name, and ROS 1's sequence number before them."""
         self.numbers("I", 2 if self._is_aligned else 3)
         self.blob()

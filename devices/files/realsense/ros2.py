@@ -4,12 +4,12 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
-from compression import zstd
 
 from kinetrace.core.frame import Intrinsics
 from kinetrace.core.limits import MAX_FILE_FRAMES

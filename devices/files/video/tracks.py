@@ -17,7 +17,7 @@ from kinetrace.devices.files.video.matroska import MatroskaFile
 MARKED_BYTES = 4096  # Of a key packet, to know it again by
 
 # Packets with their numbers, which count in the file's order.
-Packets = Generator[tuple[int, av.Packet], None, None]
+Packets = Generator[tuple[int, av.Packet]]
 
 
 class Track(ABC):

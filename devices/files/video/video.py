@@ -131,9 +131,7 @@ class Video(Reader):
         if claimed > self.path.stat().st_size:
             raise ValueError("it ends before its last frame")
 
-    def _decoded(
-        self, container: InputContainer, index: int
-    ) -> Generator[av.VideoFrame, None, None]:
+    def _decoded(self, container: InputContainer, index: int) -> Generator[av.VideoFrame]:
         """Exactly one frame for each time from `index` on.
 
         Where a packet gives no picture, as a codec may do for "no change", its neighbour stands in.
@@ -151,7 +149,7 @@ class Video(Reader):
 
     def _numbered_frames(
         self, container: InputContainer, index: int
-    ) -> Generator[tuple[int, av.VideoFrame], None, None]:
+    ) -> Generator[tuple[int, av.VideoFrame]]:
         track, decoder = self._track, _decoder(container, self._stream_index)
         first = counted = track.first_packet_for(index)
         # Our own depth has checksums, but for tiny frames, whose older FFV1 has no extra data.

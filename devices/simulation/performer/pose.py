@@ -41,7 +41,7 @@ class Curve:
     slopes: np.ndarray
 
     @classmethod
-    def through(cls, keyframes: Keyframes) -> "Curve":
+    def through(cls, keyframes: Keyframes) -> Curve:
         table = np.array(keyframes, float)
         times, values = table[:, 0], table[:, 1:]
         rates = np.diff(values, axis=0) / np.diff(times)[:, None]

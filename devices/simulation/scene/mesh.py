@@ -24,7 +24,7 @@ class Mesh:
     colors: np.ndarray | None = None
     two_sided: bool = False
 
-    def moved(self, offset_mm: Vector, matrix: np.ndarray | None = None) -> "Mesh":
+    def moved(self, offset_mm: Vector, matrix: np.ndarray | None = None) -> Mesh:
         """Apply the 3x3 matrix about the origin, then the offset."""
         vertices = self.vertices if matrix is None else self.vertices @ matrix.T.astype(np.float32)
         return replace(self, vertices=vertices + np.asarray(offset_mm, np.float32))

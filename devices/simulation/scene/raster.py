@@ -42,11 +42,11 @@ class Canvas:
     paint: np.ndarray
 
     @classmethod
-    def blank(cls, lens: Intrinsics, channels: int) -> "Canvas":
+    def blank(cls, lens: Intrinsics, channels: int) -> Canvas:
         size = (lens.height, lens.width)
         return cls(np.zeros(size, np.float32), np.zeros((*size, channels), np.uint8))
 
-    def copy(self) -> "Canvas":
+    def copy(self) -> Canvas:
         return Canvas(self.nearness.copy(), self.paint.copy())
 
     def draw(self, mesh: Mesh, viewpoint: Viewpoint, identity: int = 0) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.frame import Frame
-from kinetrace.core.model import save_model
+from kinetrace.core.models.file import save_model
 from tests.app.cli.commands import record, record_clips
 from tests.core.performances import exam, taught_model
 

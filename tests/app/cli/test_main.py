@@ -143,7 +143,7 @@ def test_results_that_cannot_be_written_get_one_message(files):
 BUSY_ON_EVERY_CORE = """
 import signal, threading
 from kinetrace.app.cli import main
-from kinetrace.core.learning.reading import takes
+from kinetrace.core.training.reading import takes
 
 def endless(*_):
     print(flush=True)

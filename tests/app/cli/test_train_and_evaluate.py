@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from kinetrace.core.model import load_model, save_model
+from kinetrace.core.models.file import load_model, save_model
 from tests.app.cli.commands import record, record_clips, renamed, run
 from tests.core.performances import GESTURES, QUICK, exam, lesson, taught_model
 
@@ -59,7 +59,7 @@ def test_a_bad_first_clip_does_not_stop_the_bundled_model(files, tmp_path):
 
 def test_the_same_takes_and_seed_give_the_same_weights(trained):
     [made], [known] = load_model(trained.model).vocabularies, taught_model().vocabularies
-    np.testing.assert_equal(made.namer.arrays(), known.namer.arrays())
+    np.testing.assert_equal(made.classifier.arrays(), known.classifier.arrays())
     np.testing.assert_equal(made.spotter.arrays(), known.spotter.arrays())
 
 

@@ -8,9 +8,10 @@ from kinetrace.app.review.analysis import Analysis
 from kinetrace.app.review.comparison import compare
 from kinetrace.core.errors import CancelledError
 from kinetrace.core.events import Event, Label
-from kinetrace.core.learning.examples import quietly
-from kinetrace.core.model import load_model
-from kinetrace.core.recognizer import Recognizer, Tuning
+from kinetrace.core.models.file import load_model
+from kinetrace.core.progress import quietly
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.files import open_file
 from kinetrace.devices.source import SourceOptions
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from kinetrace.app.window.session import LiveState
-from kinetrace.core.recognizer import Recognizer
+from kinetrace.core.recognition.recognizer import Recognizer
 
 
 @pytest.fixture

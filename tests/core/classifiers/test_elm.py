@@ -4,7 +4,7 @@ from scipy.special import expit
 
 from kinetrace.core.classifiers.elm import ACTIVATIONS, Elm
 from kinetrace.core.classifiers.linear import principal_axes, product
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.recipe import Recipe
 
 TEXTBOOK = {
     "sigmoid": expit,

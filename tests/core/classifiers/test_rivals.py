@@ -12,8 +12,8 @@ from kinetrace.core.classifiers.baselines.mlp import Mlp, train_network
 from kinetrace.core.classifiers.baselines.tuning import best_setting
 from kinetrace.core.classifiers.crc import represent
 from kinetrace.core.classifiers.reduction import fit_reduction
-from kinetrace.core.learning.naming import fit_namer
-from kinetrace.core.learning.recipe import Recipe
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.training.classification import fit_classifier
 
 RIVALS = [name for name in CLASSIFIERS if name != "elm"]
 
@@ -35,7 +35,11 @@ def clusters(class_count, each, seed=0, spread=0.4):
 def fitted(name, class_count=4, each=12, spread=0.4):
     rows, classes = clusters(class_count, each, spread=spread)
     groups = np.arange(len(rows)) // class_count
-    return fit_namer(rows, classes, class_count, groups, Recipe(classifier=name)), rows, classes
+    return (
+        fit_classifier(rows, classes, class_count, groups, Recipe(classifier=name)),
+        rows,
+        classes,
+    )
 
 
 def literal_weights(samples, vector):

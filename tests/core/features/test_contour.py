@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.features import FEATURES, contour
-from tests.core.motion.bodies import body, raising, sweep, trace
+from tests.core.representation.bodies import body, raising, sweep, trace
 
 
 def test_the_three_summaries_of_known_signals():

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from kinetrace.core.features import default, mhi_hu
-from kinetrace.core.motion.tracer import TICK_S
-from tests.core.motion.bodies import body, raising, sweep, trace
+from kinetrace.core.timing import SAMPLE_S
+from tests.core.representation.bodies import body, raising, sweep, trace
 
 
 def likeness(first, second):
@@ -20,14 +20,14 @@ def test_pace_and_idle_frames_matter_less_than_direction_and_side():
 
 
 def test_windows_described_together_are_the_same_as_one_by_one():
-    ticks, starts = trace(raising()), np.array([9, 4, 0])
-    for row, start in zip(default.describe_windows(ticks, starts), starts, strict=True):
-        alone = default.describe_windows(ticks[start:], np.zeros(1, np.int64))[0]
+    samples, starts = trace(raising()), np.array([9, 4, 0])
+    for row, start in zip(default.describe_windows(samples, starts), starts, strict=True):
+        alone = default.describe_windows(samples[start:], np.zeros(1, np.int64))[0]
         np.testing.assert_allclose(row, alone, atol=1e-6)
 
 
 @pytest.mark.parametrize("describe", [default.describe, mhi_hu.describe])
-def test_stillness_and_a_single_tick_give_finite_vectors_of_the_usual_size(describe):
+def test_stillness_and_a_single_sample_give_finite_vectors_of_the_usual_size(describe):
     usual = describe(trace(raising()))
     for clouds in ([body()], [body()] * 5, raising(2)):
         vector = describe(trace(clouds))
@@ -36,9 +36,9 @@ def test_stillness_and_a_single_tick_give_finite_vectors_of_the_usual_size(descr
 
 
 def test_mhi_hu_is_the_21_moments_of_the_whole_actions_history():
-    ticks = trace(raising())
-    images = np.round(255 * np.maximum(1 - ticks[-1].ages_s / (len(ticks) * TICK_S), 0)) / 255
+    samples = trace(raising())
+    images = np.round(255 * np.maximum(1 - samples[-1].ages_s / (len(samples) * SAMPLE_S), 0)) / 255
     moments = np.array([cv2.HuMoments(cv2.moments(image)).ravel() for image in images])
-    found = mhi_hu.describe(ticks).reshape(3, 7) * mhi_hu.DEGREES
+    found = mhi_hu.describe(samples).reshape(3, 7) * mhi_hu.DEGREES
     # The higher moments of so symmetric a smear are rounding error.
     np.testing.assert_allclose(found[:, :2], np.abs(np.log10(moments[:, :2])), atol=0.02)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from kinetrace.core.features import FEATURES, hog3d, log_gabor
 from kinetrace.core.features.dmti_mshog import multi_scale_hog
 from kinetrace.core.features.traces import trace_images
-from kinetrace.core.learning.methods import in_pieces
-from kinetrace.core.motion.gradients import FACES, vote
-from kinetrace.core.motion.tracer import sample_ticks
+from kinetrace.core.models.methods import in_pieces
+from kinetrace.core.representation.motion.gradients import FACES, vote
+from kinetrace.core.representation.sampler import trial_samples
 from tests.core.performances import lesson_takes
 
 PAPERS = ["hog3d", "dmti-mshog", "log-gabor"]
@@ -17,7 +17,7 @@ PAPERS = ["hog3d", "dmti-mshog", "log-gabor"]
 @pytest.mark.parametrize("name", PAPERS)
 def test_each_take_is_most_like_another_of_its_gesture(name):
     takes = [take for take in lesson_takes() if not take.is_presumed]
-    rows = np.array([FEATURES[name](take.action_ticks()) for take in takes])
+    rows = np.array([FEATURES[name](take.action_samples()) for take in takes])
     assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-3)
     nearest = (rows @ rows.T - 2 * np.eye(len(rows))).argmax(axis=1)
     assert [takes[index].label for index in nearest] == [take.label for take in takes]
@@ -26,18 +26,18 @@ def test_each_take_is_most_like_another_of_its_gesture(name):
 @pytest.mark.parametrize("name", FEATURES)
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_the_shortest_actions_can_be_described_whole_and_in_pieces(name, count):
-    ticks, size = sample_ticks(), len(FEATURES[name](sample_ticks()))
-    for action in (ticks[:count], ticks[-count:]):  # The first tick shows no motion
+    samples, size = trial_samples(), len(FEATURES[name](trial_samples()))
+    for action in (samples[:count], samples[-count:]):  # The first sample shows no motion
         vector = in_pieces(FEATURES[name], 6)(action)
         assert (vector.shape, vector.dtype) == ((6 * size,), np.float32)
         assert np.isfinite(vector).all()
 
 
 def test_local_traces_follow_the_motion_and_the_global_one_holds_them_all():
-    whole, *thirds = trace_images(lesson_takes()[0].action_ticks()).reshape(4, 3, 64, 64)
+    whole, *thirds = trace_images(lesson_takes()[0].action_samples()).reshape(4, 3, 64, 64)
     assert not np.allclose(thirds[0], thirds[2])
     assert (np.square(thirds).sum(axis=0) <= np.square(whole) + 1e-4).all()
-    assert not trace_images(sample_ticks()[:1]).any()
+    assert not trace_images(trial_samples()[:1]).any()
 
 
 @pytest.mark.parametrize("index", range(18))

@@ -4,12 +4,12 @@ import json
 import sqlite3
 import subprocess
 import sys
+from compression import zstd
 from contextlib import closing
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from compression import zstd
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices import open_source

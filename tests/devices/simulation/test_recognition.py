@@ -1,7 +1,7 @@
 """The bundled model, which has seen only real people, watches the performer's pixels."""
 
 from kinetrace.core import Recognizer, load_model
-from kinetrace.core.spotting.scoring import match_events
+from kinetrace.core.evaluation.scoring import match_events
 from kinetrace.devices.simulation import INVENTED_ACTIONS, ROUTINE, SimulatedSource
 
 

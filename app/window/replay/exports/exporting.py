@@ -21,7 +21,7 @@ from kinetrace.app.window.widgets.parts import button, tell, text_label
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Label
 from kinetrace.core.frame import Frame
-from kinetrace.core.learning.examples import Progress
+from kinetrace.core.progress import Progress
 from kinetrace.devices.source import FileSource
 
 _FOLDER_SETTING = "replay/export_folder"
@@ -82,7 +82,7 @@ def _elan(path: Path, material: Material, progress: Progress) -> None:
 
 
 def _features(path: Path, material: Material, progress: Progress) -> None:
-    from kinetrace.core.learning.reading.takes import describe_segments
+    from kinetrace.core.training.reading.takes import describe_segments
 
     segments = material.segments(progress)
     if not segments:

@@ -73,12 +73,12 @@ class Axis:
         left, right = max(self.x(start_s), lane.left() - 6), min(self.x(end_s), lane.right() + 6)
         return QRectF(left, lane.top() + 2, max(1.0, right - left), lane.height() - 4)
 
-    def showing(self, start_s: float, span_s: float) -> "Axis":
+    def showing(self, start_s: float, span_s: float) -> Axis:
         span_s = min(max(span_s, _SHORTEST_VIEW_S), self.duration_s)
         start_s = max(0.0, min(start_s, self.duration_s - span_s))
         return replace(self, start_s=start_s, span_s=span_s)
 
-    def zoomed(self, factor: float, about_s: float) -> "Axis":
+    def zoomed(self, factor: float, about_s: float) -> Axis:
         """Closer by `factor`, with `about_s` staying where it is."""
         span_s = self.showing(0, self.span_s / factor).span_s
         return self.showing(about_s - (about_s - self.start_s) * span_s / self.span_s, span_s)

@@ -69,7 +69,9 @@ def draw_outline(
     painter.drawRoundedRect(block, 4, 4)
 
 
-def _blocks(axis: Axis, lane: Lane, all_: Iterable[Stretch]) -> Iterator[tuple[Stretch, QRectF]]:
+def _blocks[Stretch: Label | Event](
+    axis: Axis, lane: Lane, all_: Iterable[Stretch]
+) -> Iterator[tuple[Stretch, QRectF]]:
     """Those in view with their places. Of several within one pixel, only the first."""
     area, start_s, end_s, px_per_s = axis.lane(lane), axis.start_s, axis.end_s, axis.px_per_s
     taken = set()

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
 from kinetrace.app.window.session import LiveState
-from kinetrace.core.model import load_model
-from kinetrace.core.person.sighting import Problem
+from kinetrace.core.models.file import load_model
+from kinetrace.core.people import Problem
 
 
 def test_an_action_is_shown_under_way_then_named_sent_and_kept(

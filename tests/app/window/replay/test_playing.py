@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.window.replay.timeline.axis import Lane
 from kinetrace.core.frame import Modality
-from kinetrace.core.model import load_model, save_model
-from kinetrace.core.recognizer import Recognizer, Tuning
+from kinetrace.core.models.file import load_model, save_model
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
 
 

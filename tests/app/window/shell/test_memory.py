@@ -6,7 +6,7 @@ from kinetrace.app.window.shell.main_window import MainWindow
 from kinetrace.app.window.shell.memory import restore_workspace
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Modality
-from kinetrace.core.recognizer import Tuning
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.source import SourceOptions
 
 pytestmark = pytest.mark.usefixtures("workspace")

@@ -14,7 +14,7 @@ from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Intrinsics
 from kinetrace.core.labels import labels_path, read_labels, write_labels
-from kinetrace.core.model import load_model
+from kinetrace.core.models.file import load_model
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.simulation import SimulatedSource
 

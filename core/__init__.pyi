@@ -1,0 +1,15 @@
+from .errors import KinetraceError as KinetraceError
+from .events import Event as Event
+from .frame import Frame as Frame
+from .frame import Intrinsics as Intrinsics
+from .frame import Modality as Modality
+from .models.file import load_model as load_model
+from .models.file import save_model as save_model
+from .models.model import Model as Model
+from .models.recipe import Recipe as Recipe
+from .people import Zone as Zone
+from .recognition.recognizer import Recognizer as Recognizer
+from .recognition.steps import Step as Step
+from .recognition.steps import Tuning as Tuning
+from .training.fitting import train as train
+from .training.reading.takes import read_takes as read_takes

@@ -1,0 +1,1 @@
+"""A model, its recipe, and its file."""

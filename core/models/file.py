@@ -1,0 +1,136 @@
+"""A model's file."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+
+from kinetrace.core.classifiers import CLASSIFIERS
+from kinetrace.core.classifiers.elm import Elm
+from kinetrace.core.classifiers.prototypes import Prototypes
+from kinetrace.core.errors import KinetraceError
+from kinetrace.core.features import default
+from kinetrace.core.features.windows import describe_for_spotting
+from kinetrace.core.files import NPZ_DAMAGE, replacing
+from kinetrace.core.frame import Modality
+from kinetrace.core.limits import MAX_MODEL_BYTES, MAX_MODEL_LABELS
+from kinetrace.core.models.methods import describer
+from kinetrace.core.models.model import Model, Vocabulary
+from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.representation.sampler import trial_samples
+
+FORMAT_VERSION = 1
+_FORMAT_NAME = "kinetrace-model"
+# A vocabulary's parts, by the names of their arrays.
+_PARTS = {"spotter": "spotter", "namer": "classifier", "prototypes": "prototypes"}
+
+
+def save_model(model: Model, path: str | Path) -> None:
+    """Write one .npz file, atomically."""
+    header = {
+        "format": _FORMAT_NAME,
+        "version": FORMAT_VERSION,
+        "modality": model.modality,
+        "vocabularies": [
+            {"labels": v.labels, "recipe": asdict(v.recipe)} for v in model.vocabularies
+        ],
+    }
+    arrays = {"header": np.array(json.dumps(header))}
+    for index, vocabulary in enumerate(model.vocabularies):
+        for role, field in _PARTS.items():
+            part = getattr(vocabulary, field)
+            arrays |= {f"{index}.{role}.{name}": array for name, array in part.arrays().items()}
+    try:
+        with replacing(Path(path)) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+    except OSError as error:
+        raise KinetraceError(
+            f"{path}: the model cannot be saved ({error.strerror}). Choose another place."
+        ) from error
+
+
+def is_model_file(path: Path) -> bool:
+    """Whether it looks like a model, whatever its name, without loading it."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "header.npy" in archive.namelist()
+    except (OSError, *NPZ_DAMAGE):
+        return False
+
+
+def load_model(path: str | Path | None = None, modality: Modality = Modality.DEPTH) -> Model:
+    """Load a model file, or with no path the bundled model for `modality`. No code is run."""
+    if path is None:
+        bundled = resources.files("kinetrace.assets") / f"{modality}.npz"
+        if not bundled.is_file():
+            raise KinetraceError(
+                f"No bundled model suits {modality.in_words}. "
+                "Train one with `kinetrace train`, and choose that.",
+                settings=("model",),
+            )
+        path = str(bundled)
+    way_out = "Choose a file made by `kinetrace train`."
+    try:
+        with Path(path).open("rb") as file:
+            with zipfile.ZipFile(file) as archive:
+                unpacked_bytes = sum(member.file_size for member in archive.infolist())
+            if unpacked_bytes > MAX_MODEL_BYTES:
+                raise KinetraceError(
+                    f"{path}: it unpacks to over {MAX_MODEL_BYTES >> 20} MB, "
+                    f"the limit for a model. {way_out}"
+                )
+            file.seek(0)
+            with np.load(file, allow_pickle=False) as stored:
+                return _read(stored, path)
+    except OSError as error:
+        cause = error.strerror or "it is damaged"
+        raise KinetraceError(f"{path}: the model cannot be read: {cause}. {way_out}") from error
+    except NPZ_DAMAGE as error:
+        raise KinetraceError(
+            f"{path}: not a Kinetrace model, or a damaged one. {way_out}"
+        ) from error
+
+
+def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
+    header = json.loads(str(stored["header"]))
+    if header["format"] != _FORMAT_NAME or not header["vocabularies"]:
+        raise ValueError("another kind of file")
+    if header["version"] > FORMAT_VERSION:
+        raise KinetraceError(
+            f"{path}: a newer Kinetrace made this model (format {header['version']}). "
+            "Upgrade Kinetrace to use it."
+        )
+
+    def arrays(prefix: str) -> dict[str, np.ndarray]:
+        return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
+
+    vocabularies = []
+    for index, entry in enumerate(header["vocabularies"]):
+        recipe = Recipe(**entry["recipe"])
+        spotter = Elm.from_arrays(arrays(f"{index}.spotter."))
+        classifier = CLASSIFIERS[recipe.classifier].from_arrays(arrays(f"{index}.namer."))
+        prototypes = Prototypes.from_arrays(arrays(f"{index}.prototypes."))
+        labels = tuple(map(str, entry["labels"]))
+        vocabularies.append(Vocabulary(labels, recipe, spotter, classifier, prototypes))
+        _try_out(vocabularies[-1])
+    return Model(Modality(header["modality"]), tuple(vocabularies))
+
+
+def _try_out(vocabulary: Vocabulary) -> None:
+    """Find damage now rather than at the first gesture. This also compiles every kernel."""
+    samples, count = trial_samples(), len(vocabulary.labels)
+    features = default.describe(samples)
+    spotted = vocabulary.spotter.scores(describe_for_spotting(samples, np.zeros(1, np.int64)))
+    named = vocabulary.classifier.scores(describer(vocabulary.recipe)(samples)[None])
+    if not (
+        count <= MAX_MODEL_LABELS
+        and all(0 <= vocabulary.prototypes.likeness(features, n) <= 1 for n in range(count))
+        and (spotted.shape, named.shape) == ((1, 2 * count), (1, count))
+        and np.isfinite(spotted).all()
+        and np.isfinite(named).all()
+    ):
+        raise ValueError("the weights do not fit the labels")

@@ -1,5 +1,0 @@
-"""Finding one person in metric depth. docs/finding-people.md describes the method."""
-
-from kinetrace.core.person.depth.finder import DepthFinder
-
-__all__ = ["DepthFinder"]

@@ -1,0 +1,1 @@
+"""From frames to events: for each person, spotting, held poses and postures."""

@@ -1,0 +1,85 @@
+"""Squaring a body up to the camera, when it stands turned or the camera is tilted."""
+
+import math
+
+import numpy as np
+
+from kinetrace.core.jit import kernel
+from kinetrace.core.representation.motion.placement import Cube
+
+_FLAT_MM = 75.0  # A standing body's front lies this close to a plane; a seated one does not
+_LEEWAY = math.radians(5)  # Bodies differ by this much when they face the camera
+_ROUNDNESS = 1.6  # A round body turned by 30 degrees shows a front that slopes by about 19
+_MOST = math.radians(45)
+_FOLLOW_S = 0.4
+_TURN_AT = math.radians(2.5)
+_ENOUGH_POINTS = 600
+
+
+class Facing:
+    """Learns which way the body faces while it is at rest, so that an action's own turn shows."""
+
+    def __init__(self) -> None:
+        self.angles = (0.0, 0.0)  # Radians about the upright and the sideways axis
+        self._followed: tuple[float, float] | None = None
+
+    def step(self, points_mm: np.ndarray, interval_s: float, at_rest: bool) -> bool:
+        """Whether `angles` has changed."""
+        if not at_rest:
+            return False
+        yaw, pitch, scatter_mm = _front_plane(points_mm)
+        if scatter_mm > _FLAT_MM:
+            return False
+        yaw *= _ROUNDNESS
+        old_yaw, old_pitch = self._followed or (yaw, pitch)
+        share = 1 - math.exp(-interval_s / _FOLLOW_S)
+        self._followed = old_yaw + share * (yaw - old_yaw), old_pitch + share * (pitch - old_pitch)
+        yaw, pitch = map(_beyond_leeway, self._followed)
+        if math.dist((yaw, pitch), self.angles) < _TURN_AT:
+            return False
+        self.angles = yaw, pitch
+        return True
+
+    def square_up(self, points_mm: np.ndarray, cube: Cube) -> np.ndarray:
+        """The points, turned about the cube's centre."""
+        return _turn(points_mm, *self.angles, *cube[:3]) if any(self.angles) else points_mm
+
+
+def _beyond_leeway(angle: float) -> float:
+    return math.copysign(min(max(abs(angle) - _LEEWAY, 0.0), _MOST), angle)
+
+
+@kernel
+def _front_plane(points_mm: np.ndarray) -> tuple[float, float, float]:
+    """The least-squares plane z(x, y): its two slopes as angles, and the scatter about it."""
+    n = x = y = z = xx = xy = yy = xz = yz = zz = 0.0
+    for index in range(0, len(points_mm), 1 + len(points_mm) // _ENOUGH_POINTS):
+        a = float(points_mm[index, 0] - points_mm[0, 0])
+        b = float(points_mm[index, 1] - points_mm[0, 1])
+        c = float(points_mm[index, 2] - points_mm[0, 2])
+        n, x, y, z = n + 1, x + a, y + b, z + c
+        xx, xy, yy = xx + a * a, xy + a * b, yy + b * b
+        xz, yz, zz = xz + a * c, yz + b * c, zz + c * c
+    xx, xy, yy = xx - x * x / n + 1, xy - x * y / n, yy - y * y / n + 1
+    xz, yz, zz = xz - x * z / n, yz - y * z / n, zz - z * z / n
+    along_x = (xz * yy - yz * xy) / (xx * yy - xy * xy)
+    along_y = (yz * xx - xz * xy) / (xx * yy - xy * xy)
+    scatter_mm = math.sqrt(max(zz - along_x * xz - along_y * yz, 0.0) / n)
+    yaw = math.atan(along_x)
+    return yaw, math.atan(along_y * math.cos(yaw)), scatter_mm
+
+
+@kernel
+def _turn(
+    points_mm: np.ndarray, yaw: float, pitch: float, x_mm: float, y_mm: float, z_mm: float
+) -> np.ndarray:
+    turned = np.empty((len(points_mm), 3), np.float32)
+    cos_yaw, sin_yaw = math.cos(yaw), math.sin(yaw)
+    cos_pitch, sin_pitch = math.cos(pitch), math.sin(pitch)
+    for n in range(len(points_mm)):
+        x, y, z = points_mm[n, 0] - x_mm, points_mm[n, 1] - y_mm, points_mm[n, 2] - z_mm
+        x, z = cos_yaw * x + sin_yaw * z, cos_yaw * z - sin_yaw * x
+        turned[n, 0] = x_mm + x
+        turned[n, 1] = y_mm + cos_pitch * y + sin_pitch * z
+        turned[n, 2] = z_mm + cos_pitch * z - sin_pitch * y
+    return turned

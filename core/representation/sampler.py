@@ -1,0 +1,69 @@
+"""The one way from observations to samples, for recognition, training and replay."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from kinetrace.core.frame import Modality
+from kinetrace.core.representation.motion.history import DEFAULT_THRESHOLD_MM
+from kinetrace.core.representation.motion.jitter import JitterFilter
+from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.samples import Observation, Sample
+from kinetrace.core.timing import MAX_GAP_S, SAMPLE_S, is_due
+
+
+class Sampler:
+    """Samples one person about 15 times a second, and starts afresh after a break.
+
+    anchor_px: the jitter filter's held centre.
+    """
+
+    def __init__(self, modality: Modality) -> None:
+        self._modality = modality
+        self._restart()
+
+    def _restart(self) -> None:
+        self.motion = MotionSampler(is_solid=self._modality is Modality.DEPTH)
+        self.anchor_px: tuple[float, float] | None = None
+        self.time = -math.inf
+        self._jitter = JitterFilter()
+        self._track: int | None = None
+
+    def is_broken(self, time: float, track: int | None = None) -> bool:
+        """Whether what is seen at `time` no longer continues the samples so far."""
+        is_near = 0 <= time - self.time <= MAX_GAP_S
+        return self._track is not None and not (is_near and track in (None, self._track))
+
+    def step(
+        self,
+        observation: Observation,
+        jitter_radius_px: float = math.inf,
+        threshold_mm: float = DEFAULT_THRESHOLD_MM,
+    ) -> Sample | None:
+        """None between two samples."""
+        time = observation.time
+        if self.is_broken(time, observation.track):
+            self._restart()
+        if not is_due(time, self.time) or not len(observation.points_mm):
+            return None
+        self.time, self._track = time, observation.track
+        anchor_px = self._jitter.step(time, observation.centre_px, jitter_radius_px)
+        anchor_moved, self.anchor_px = anchor_px != self.anchor_px, anchor_px
+        return self.motion.step(observation, anchor_moved, threshold_mm)
+
+
+def sample_all(observations: Iterable[Observation], modality: Modality) -> list[Sample]:
+    """The samples that the recogniser would make of one person's observations."""
+    return list(filter(None, map(Sampler(modality).step, observations)))
+
+
+def trial_samples() -> list[Sample]:
+    """A second of a drifting board, for trying out whatever takes samples."""
+    board = np.mgrid[-200:200:20, 0:1600:20, 2500:2501].reshape(3, -1).T.astype(np.float32, "C")
+    board[:, 2] += 0.3 * board[:, 0]
+    drift = (
+        Observation(n * SAMPLE_S, board + np.array([40 * n, 0, 0], "f"), 20.0, True)
+        for n in range(15)
+    )
+    return sample_all(drift, Modality.DEPTH)

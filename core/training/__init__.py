@@ -1,0 +1,1 @@
+"""Takes, augmentation, negatives and fitting."""

@@ -1,0 +1,229 @@
+"""Takes: single performances, cut from labelled files and trimmed to their motion."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from kinetrace.core.errors import KinetraceError
+from kinetrace.core.events import NOTHING, Label
+from kinetrace.core.features import FEATURES
+from kinetrace.core.frame import Frame, Modality
+from kinetrace.core.limits import MAX_PEOPLE, MAX_TAKE_S
+from kinetrace.core.parallel import map_on_all_cores
+from kinetrace.core.progress import Progress, quietly
+from kinetrace.core.representation.sampler import sample_all, trial_samples
+from kinetrace.core.representation.samples import Observation, Sample
+from kinetrace.core.representation.segments import motion_span, propose_segments
+from kinetrace.core.training.examples import Example
+from kinetrace.core.training.reading.cache import cached_observations
+from kinetrace.core.training.reading.cycles import Cycle, find_cycle
+from kinetrace.core.training.reading.observations import Observed, read_observations
+
+_MARGIN_S = 0.7
+_PIECE_S = 5.0
+# Unlabelled stretches this early in a recording show what is not a gesture. Later ones are
+# dropped, so that memory follows the labels and not the recording's length.
+_UNLABELLED_UNTIL_S = 300.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Take:
+    """One labelled stretch of one file.
+
+    start, end: the label's own times, in seconds.
+    observations: the person, from a little before the label to a little after; empty if not found.
+    action_s: from the first to the last moving sample; None if nothing moves.
+    is_presumed: nobody labelled it; it is only presumed to be nothing.
+    """
+
+    label: str
+    subject: str
+    path: Path
+    start: float
+    end: float
+    take_number: int | None
+    modality: Modality
+    observations: tuple[Observation, ...] = field(repr=False)
+    action_s: tuple[float, float] | None
+    cycle: Cycle | None = None
+    is_presumed: bool = False
+
+    def action_samples(self) -> list[Sample]:
+        """The action as it was recorded, or every sample if nothing moves."""
+        first, last = self.action_s or (-math.inf, math.inf)
+        return [
+            sample
+            for sample in sample_all(self.observations, self.modality)
+            if first <= sample.time <= last
+        ]
+
+    def movements(self) -> list[Take]:
+        """A stretch of nothing in particular, as short takes of each movement in it."""
+        samples = self.action_samples() if self.action_s else []
+        pieces = []
+        for start, end in propose_segments([t.time for t in samples], [t.energy for t in samples]):
+            edges = np.linspace(start, end, 1 + math.ceil((end - start) / _PIECE_S)).tolist()
+            for first, last in pairwise(edges):
+                near = tuple(s for s in self.observations if first - 0.3 <= s.time <= last + 0.3)
+                if len(near) > 1:
+                    span_s = (max(first, near[0].time), min(last, near[-1].time))
+                    pieces.append(replace(self, observations=near, action_s=span_s))
+        return pieces
+
+
+def read_takes(
+    examples: Sequence[Example],
+    progress: Progress = quietly,
+    cache: Path | None = None,
+    on_error: Callable[[KinetraceError], None] | None = None,
+) -> list[Take]:
+    """Every take of every file. With `on_error`, a bad file is reported there and left out."""
+
+    def read(example: Example) -> list[Take] | KinetraceError:
+        try:
+            return takes_of(example, cache, partial(progress, stage, done, len(examples)))
+        except KinetraceError as error:
+            return error
+
+    stage, done = "Reading recordings", 0
+    takes: list[Take] = []
+    for result in map_on_all_cores(read, examples, stage, progress):
+        done += 1  # noqa: SIM113 - the readers report it while they work
+        if not isinstance(result, KinetraceError):
+            takes += result
+        elif on_error:
+            on_error(result)
+        else:
+            raise result
+    for take in takes:
+        if take.modality is not takes[0].modality:
+            raise KinetraceError(
+                f"{takes[0].path} holds {takes[0].modality.in_words}, but {take.path} holds "
+                f"{take.modality.in_words}. One model learns from one kind: leave the other out."
+            )
+    return takes
+
+
+def takes_of(
+    example: Example, cache: Path | None = None, still_working: Callable[[], None] = lambda: None
+) -> list[Take]:
+    """One file's takes: its labels first, in order. `still_working` may raise to stop."""
+    late = [(each.start, each.end) for each in example.labels if each.end > _UNLABELLED_UNTIL_S]
+
+    def wanted(time: float) -> bool:
+        still_working()
+        if example.is_trimmed and time > MAX_TAKE_S:
+            raise KinetraceError(
+                f"It is longer than {MAX_TAKE_S:.0f} s, the limit for one trimmed clip. "
+                "Use `kinetrace recognize` on it, or give it a labels file."
+            )
+        return time <= _UNLABELLED_UNTIL_S + _MARGIN_S or _is_near(time, late)
+
+    def read() -> Observed:
+        return read_observations(example.read(), wanted)
+
+    try:
+        settings = f"{example.read_with} {late}"
+        observed = cached_observations(cache, example.path, settings, read) if cache else read()
+    except KinetraceError as error:
+        raise error.about(example.path) from error
+
+    labels, takes = example.labels, []
+    for index, label in enumerate(labels):
+        if (
+            not example.is_trimmed
+            and label.label != NOTHING
+            and label.end - label.start > MAX_TAKE_S
+        ):
+            raise KinetraceError(
+                f"{example.path}: the label at {label.start:.1f} s is longer than "
+                f"{MAX_TAKE_S:.0f} s, the limit for one action. Split it."
+            )
+        first, last = _with_margins(labels, index)
+        observations = observed.performer(label, first, last)
+        takes.append(_cut(example, label, observed.modality, observations))
+    if labels and not example.is_trimmed:
+        ends = accumulate((label.end for label in labels), max, initial=0.0)
+        for first, last in zip(ends, [*(label.start for label in labels), math.inf], strict=True):
+            gap = Label(
+                first + _MARGIN_S,
+                min(last - _MARGIN_S, _UNLABELLED_UNTIL_S),
+                NOTHING,
+                labels[0].subject,
+            )
+            observations = observed.performer(gap, gap.start, gap.end)
+            take = _cut(example, gap, observed.modality, observations, is_presumed=True)
+            takes += [take] if take.action_s else []
+    return takes
+
+
+def _with_margins(labels: Sequence[Label], index: int) -> tuple[float, float]:
+    """A little before a label to a little after, short of its neighbours. Others' may overlap."""
+    label = labels[index]
+    ends = [
+        each.end for each in labels[max(index - MAX_PEOPLE, 0) : index] if each.end <= label.start
+    ]
+    starts = [
+        each.start for each in labels[index + 1 : index + 1 + MAX_PEOPLE] if each.start >= label.end
+    ]
+    return max([label.start - _MARGIN_S, *ends]), min([label.end + _MARGIN_S, *starts])
+
+
+def _is_near(time: float, spans: list[tuple[float, float]]) -> bool:
+    index = bisect_right(spans, (time + _MARGIN_S, math.inf)) - 1
+    return index >= 0 and time <= spans[index][1] + _MARGIN_S
+
+
+def _cut(
+    example: Example,
+    label: Label,
+    modality: Modality,
+    observations: tuple[Observation, ...],
+    is_presumed: bool = False,
+) -> Take:
+    samples = [
+        sample
+        for sample in sample_all(observations, modality)
+        if label.start <= sample.time <= label.end
+    ]
+    span = motion_span(np.array([t.time for t in samples]), np.array([t.energy for t in samples]))
+    action = samples[span[0] : span[1] + 1] if span else []
+    end = label.end if math.isfinite(label.end) else observations[-1].time if observations else 0.0
+    return Take(
+        label.label,
+        label.subject,
+        example.path,
+        label.start,
+        end,
+        example.take_number,
+        modality,
+        observations,
+        (action[0].time, action[-1].time) if action else None,
+        find_cycle(action) if label.label != NOTHING else None,
+        is_presumed,
+    )
+
+
+def describe_segments(
+    frames: Iterable[Frame], segments: Sequence[tuple[float, float]], features: str = "default"
+) -> np.ndarray:
+    """One feature vector for each (start, end) in seconds; zeros where nobody is in view."""
+    spans = sorted(segments)
+    reach = np.maximum.accumulate([end for _, end in spans]).tolist()
+    spans = [(start, end) for (start, _), end in zip(spans, reach, strict=True)]
+    observed = read_observations(frames, lambda time: _is_near(time, spans))
+    describe = FEATURES[features]
+    rows = np.zeros((len(segments), len(describe(trial_samples()))), np.float32)
+    for row, (start, end) in zip(rows, segments, strict=True):
+        near = observed.performer(Label(start, end, NOTHING), start - _MARGIN_S, end)
+        if samples := [
+            sample for sample in sample_all(near, observed.modality) if sample.time >= start
+        ]:
+            row[:] = describe(samples)
+    return rows

@@ -1,0 +1,73 @@
+"""Postures through the whole pipeline, on real recordings and on the simulated performer."""
+
+import pytest
+
+from benchmarks.postures import KTH_PASSES, Performance, during, simulated, timeline_of
+from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.recognition.recognizer import Recognizer
+from kinetrace.core.recognition.steps import Tuning
+from kinetrace.devices.source import SourceOptions
+from tests.core.performances import events_of, exam, taught_model
+
+
+def reading(shown):
+    return Performance("", shown).reading
+
+
+@pytest.mark.parametrize("name", KTH_PASSES)
+def test_kth_reads_as_walk_and_run(data, name):
+    postures = timeline_of(data / "kth" / name)
+    readings = [reading(during(postures, a / 25, b / 25)) for a, b in KTH_PASSES[name]]
+    assert readings == ["walk" if "walking" in name else "run"] * 4
+    assert not {"jump", "lie"} & set(during(postures))
+
+
+@pytest.mark.parametrize("name", ["subject1-fall-13", "subject3-fall-19"])
+def test_a_real_fall_ends_in_lie(data, name):
+    assert timeline_of(data / "gmdcsa24" / f"{name}.mp4")[-1][1] == "lie"
+
+
+def test_picking_something_up_is_never_lie_or_jump(data):
+    shown = during(timeline_of(data / "gmdcsa24/subject3-adl-19.mp4"))
+    assert shown and not {"jump", "lie"} & set(shown)
+
+
+def test_walking_towards_a_real_kinect(data):
+    postures = timeline_of(data / "ur-fall/fall-01-cam0-d", SourceOptions(6000 / 65535, fps=15))
+    assert set(during(postures, end_s=2.7)) == {"standing", "walk"}
+
+
+@pytest.mark.parametrize("person", [3, 7])
+def test_real_squats_read_as_squat(data, person):
+    clips = sorted((data / "utd-mhad").glob(f"a27_s{person}_*"))
+    assert [reading(during(timeline_of(clip))) for clip in clips] == ["squat"] * 3
+
+
+@pytest.mark.parametrize("action", [3, 7, 12, 17, 21, 22, 24, 25])
+def test_real_arm_gestures_bending_and_sitting_are_never_lie_or_jump(data, action):
+    for person in (3, 7):
+        shown = during(timeline_of(data / f"utd-mhad/a{action}_s{person}_t1_depth.mat"))
+        assert shown and not {"jump", "lie"} & set(shown)
+
+
+@pytest.mark.parametrize("has_depth", [True, False], ids=["depth", "colour"])
+def test_the_simulated_performers_five_movements(has_depth):
+    actions = ("jump", "squat", "walk_across", "run_across", "lie")
+    readings = [performance.reading for performance in simulated(has_depth, 20, actions)]
+    assert readings == ["jump", "squat", "walk", "run", "lie"]
+
+
+def test_posture_events_are_the_changes_and_leave_the_gestures_alone():
+    recognizer = Recognizer(taught_model(), Tuning(posture_events=True))
+    steps = [recognizer.step(frame) for frame in exam().frames]
+    gestures, announced = [], None
+    for step in steps:
+        for event in step.events:
+            if event.label.startswith(EVENT_PREFIX):
+                assert event.label != announced
+                announced = event.label
+            else:
+                gestures.append(event)
+        assert announced == (step.posture and EVENT_PREFIX + step.posture)
+    assert {step.posture for step in steps} == {None, "standing", "run"}
+    assert gestures == events_of(taught_model(), exam().frames)
