@@ -4,12 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from kinetrace.core.progress import Progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def map_on_all_cores[Item, Result](

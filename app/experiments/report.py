@@ -61,7 +61,9 @@ def markdown_table(result: Result) -> str:
     header, *rows = ([_escaped(str(cell)) for cell in row] for row in _table(result))
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     lines = (header, ["-" * width for width in widths], *rows)
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines
+    )
 
 
 def _table(result: Result) -> Table:

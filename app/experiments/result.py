@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,6 @@ ACCURACY, SPREAD, PAPER = "accuracy_pct", "sd_pct", "paper_accuracy_pct"
 TRAINING_TIME, TEST_TIME = "training_s", "test_ms_a_take"
 
 Row = dict[str, Any]
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +25,7 @@ class Plan:
     seeds: range
     subsets: Mapping[str, frozenset[str]]
 
-    def each(self, items: Sequence[Item]) -> Iterator[Item]:
+    def each[Item](self, items: Sequence[Item]) -> Iterator[Item]:
         """The items, with the progress shown."""
         for done, item in enumerate(items):
             self.study.progress("Training and testing", done, len(items))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kinetrace.core.recognition.posture.contour import contour_of_mask
+from kinetrace.core.representation.contour import contour_of_mask
 from kinetrace.core.representation.motion.placement import GRID
 from kinetrace.core.representation.samples import Sample
 

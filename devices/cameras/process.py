@@ -10,12 +10,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import TypeVar
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.cameras.child import CLOSE_TIMEOUT_S
-
-Result = TypeVar("Result")
 
 # Not multiprocessing, whose start-up on Windows runs the user's script a second time.
 _COMMAND = ("-P", "-c", "from kinetrace.devices.cameras.child import main; main()")

@@ -1,15 +1,12 @@
 """Choosing a baseline's settings from its training data alone."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 AXES = 256
 _HELD_OUT_EVERY = 4
 _MOST_ROWS = 3000
-
-Setting = TypeVar("Setting")
 
 
 def best_setting[Setting](

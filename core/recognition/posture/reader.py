@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from kinetrace.core.events import Event
 from kinetrace.core.people import Person
-from kinetrace.core.recognition.posture.contour import Contour, contour_of_mask, contour_of_points
 from kinetrace.core.recognition.posture.trail import Trail
 from kinetrace.core.recognition.posture.upright import Upright
+from kinetrace.core.representation.contour import Contour, contour_of_mask, contour_of_points
 
 # Starts the label of a posture's event, since "walk" and "squat" are also the names of gestures.
 EVENT_PREFIX = "posture:"

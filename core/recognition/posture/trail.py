@@ -3,8 +3,8 @@
 import math
 from collections import deque
 
-from kinetrace.core.recognition.posture.contour import Contour
 from kinetrace.core.recognition.posture.upright import SLENDER_ASPECT
+from kinetrace.core.representation.contour import Contour
 
 _KEPT_S = 1.25
 _SPEED_S = 0.45

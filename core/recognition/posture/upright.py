@@ -2,7 +2,7 @@
 
 import math
 
-from kinetrace.core.recognition.posture.contour import Contour
+from kinetrace.core.representation.contour import Contour
 
 SLENDER_ASPECT = 0.47  # Any wider, and the body is seated, bent or cut off at the waist
 _USUAL_ASPECT = 0.3

@@ -46,8 +46,8 @@ def vote(dx: float, dy: float, dt: float, votes: np.ndarray) -> float:
 def motion_histogram(now: np.ndarray, before: np.ndarray, rate: float) -> tuple[np.ndarray, float]:
     """The flat (3, 5, 5, 20) histogram of two sets of views, and the change that it holds.
 
-    `rate` scales the change to one sample's. Votes are weighted by the change above noise, not by the
-    gradient's length as in the paper, so that only motion counts. Cells have soft edges.
+    `rate` scales the change to one sample's. Votes are weighted by the change above noise, not by
+    the gradient's length as in the paper, so that only motion counts. Cells have soft edges.
     """
     padded = np.zeros((3, CELLS + 2, (CELLS + 2) * FACES), np.float32)
     line = np.zeros((CELLS + 2) * FACES, np.float32)

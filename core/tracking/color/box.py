@@ -42,11 +42,17 @@ class Box(NamedTuple):
         return np.s_[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
 
     def overlap(self, other: Box) -> Box | None:
-        shared = Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        shared = Box(
+            *map(max, self[:2], other[:2], strict=False),
+            *map(min, self[2:], other[2:], strict=False),
+        )
         return shared if shared.width > 0 and shared.height > 0 else None
 
     def joined(self, other: Box) -> Box:
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        return Box(
+            *map(min, self[:2], other[:2], strict=False),
+            *map(max, self[2:], other[2:], strict=False),
+        )
 
     def pushed_into(self, shape: tuple[int, ...]) -> Box:
         """Moved, and if need be cut, to lie within a picture of this (height, width)."""

@@ -165,13 +165,9 @@ def takes_of(
 
 def _with_margins(labels: Sequence[Label], index: int) -> tuple[float, float]:
     """A little before a label to a little after, short of its neighbours. Others' may overlap."""
-    label = labels[index]
-    ends = [
-        each.end for each in labels[max(index - MAX_PEOPLE, 0) : index] if each.end <= label.start
-    ]
-    starts = [
-        each.start for each in labels[index + 1 : index + 1 + MAX_PEOPLE] if each.start >= label.end
-    ]
+    label, near = labels[index], labels[max(index - MAX_PEOPLE, 0) : index + 1 + MAX_PEOPLE]
+    ends = [each.end for each in near if each is not label and each.end <= label.start]
+    starts = [each.start for each in near if each is not label and each.start >= label.end]
     return max([label.start - _MARGIN_S, *ends]), min([label.end + _MARGIN_S, *starts])
 
 

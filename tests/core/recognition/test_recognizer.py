@@ -219,7 +219,7 @@ def test_a_file_that_starts_again_is_recognised_again(model):
 
 def test_a_wrong_depth_scale_stops_a_file_but_not_a_camera(model):
     frames = [replace(frame, depth=frame.depth * np.uint16(8)) for frame in exam().frames[:30]]
-    with pytest.raises(KinetraceError, match="--depth-scale"):
+    with pytest.raises(KinetraceError, match="depth scale"):
         events_of(model, frames)
     assert list(Recognizer(model, trust_scale=True).events(frames)) == []
 

@@ -31,7 +31,7 @@ def test_a_missing_extra_is_named_with_its_remedy(classifier, module, monkeypatc
 
 
 def test_an_unknown_method_lists_the_known_ones():
-    with pytest.raises(KinetraceError, match=r"--features sift.*dmti-mshog"):
+    with pytest.raises(KinetraceError, match=r"Features sift.*dmti-mshog"):
         check_recipe(Recipe("sift"))
 
 

@@ -1,7 +1,6 @@
 """Painting the timeline's lanes, at a cost that grows with the view's width, not its contents."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,8 +11,6 @@ from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane
 from kinetrace.app.window.widgets.painting import CENTRE, draw_pill, draw_text
 from kinetrace.core.events import NOTHING, Event, Label
-
-Stretch = TypeVar("Stretch", bound=Label | Event)
 
 _NAMES = {Lane.MOTION: "Motion", Lane.LABELS: "Labels", Lane.MODEL: "Model"}
 _NARROWEST_PILL_PX = 6
@@ -126,7 +123,7 @@ def _draw_energy(painter: QPainter, axis: Axis, times: np.ndarray, energy: np.nd
     peaks = np.maximum.reduceat(energy[shown], column_starts)
     full_scale = max(1.0, float(np.percentile(energy, 99.5)))
     ys = area.bottom() - np.minimum(peaks / full_scale, 1) * (area.height() - 3)
-    points = list(map(QPointF, xs[column_starts].tolist(), ys.tolist()))
+    points = list(map(QPointF, xs[column_starts].tolist(), ys.tolist(), strict=False))
     feet = [QPointF(points[-1].x(), area.bottom()), QPointF(points[0].x(), area.bottom())]
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.ACCENT).darker(135))

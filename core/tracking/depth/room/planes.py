@@ -1,14 +1,11 @@
 """The room's large flat surfaces, and from them which way is up."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from kinetrace.core.tracking.depth.lattice import Lattice
-
-Depth = TypeVar("Depth", float, np.ndarray)
 
 _SAMPLE_STEP = 4  # Cells
 _GUESSES = 48

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from skimage.measure import regionprops
 
-from kinetrace.core.recognition.posture.contour import contour_of_mask, contour_of_points
+from kinetrace.core.representation.contour import contour_of_mask, contour_of_points
 from tests.core.representation.bodies import SPACING_MM, board
 
 
