@@ -6,6 +6,7 @@ modules: python -m benchmarks.finding
 
 from staging.clip import Clip, in_playable_order
 from staging.conditions import Conditions, Visitor
+from staging.crowd import gliding, together, walker
 from staging.recording import (
     StagedRecording,
     empty_room,
@@ -19,7 +20,10 @@ __all__ = [
     "StagedRecording",
     "Visitor",
     "empty_room",
+    "gliding",
     "in_playable_order",
     "stage",
     "stand_about",
+    "together",
+    "walker",
 ]

@@ -29,7 +29,7 @@ def cast(
     duration_s: float,
     sway_mm: float,
     random: np.random.Generator,
-) -> dict[Surface, Actor]:
+) -> dict[int, Actor]:
     """Size, turn, sway and place the body, and add the visitor.
 
     The clips hold no real walk across a room, so their person glides in and out.
@@ -49,7 +49,7 @@ def cast(
         place = (conditions.offset_mm + away * wings_mm, 0, conditions.distance_mm)
         return body_at(time_s).moved(place, lean @ stance)
 
-    actors: dict[Surface, Actor] = {Surface.PERSON: person}
+    actors: dict[int, Actor] = {Surface.PERSON: person}
     if conditions.visitor:
         actors[Surface.VISITOR] = _visitor(conditions.visitor, conditions)
     return actors

@@ -22,13 +22,17 @@ _RESTLESS_SWAY_MM = 40.0
 
 @dataclass(frozen=True, slots=True)
 class StagedRecording:
-    """Iterating gives its frames: rendered as they are asked for, and the same each time."""
+    """Iterating gives its frames: rendered as they are asked for, and the same each time.
+
+    widened_mm: clear floor on either side, beyond what one person needs.
+    """
 
     labels: tuple[Label, ...]
     duration_s: float
     conditions: Conditions
     seed: int
-    actors: dict[Surface, Actor]
+    actors: dict[int, Actor]
+    widened_mm: float = 0.0
 
     def __iter__(self) -> Iterator[Frame]:
         return (frame for frame, _ in self.with_surfaces())
@@ -37,11 +41,16 @@ class StagedRecording:
         """Each frame with a bool picture that is true on the measured pixels of the person."""
         return ((frame, shown == Surface.PERSON) for frame, shown in self.with_surfaces())
 
+    def cut_out(self) -> Iterator[tuple[Frame, np.ndarray]]:
+        """As `with_surfaces`, with all but the people blank, as in the research data sets."""
+        for frame, shown in self.with_surfaces():
+            yield replace(frame, depth=frame.depth * (shown >= Surface.PERSON)), shown
+
     def with_surfaces(self) -> Iterator[tuple[Frame, np.ndarray]]:
-        """Each frame with the Surface of each pixel, which also marks the visitor."""
+        """Each frame with the Surface of each pixel, which tells the people apart."""
         conditions, viewpoint = self.conditions, self.conditions.viewpoint
         spot = (conditions.offset_mm, conditions.distance_mm)
-        room = generate_room(self.seed, spot, conditions.wall_gap_mm)
+        room = generate_room(self.seed, spot, conditions.wall_gap_mm, self.widened_mm)
         camera = DepthCamera(room, viewpoint, self.seed)
         random = np.random.default_rng(self.seed)
         knock_deg = random.uniform(2, 5, 3) * random.choice((-1, 1), 3)

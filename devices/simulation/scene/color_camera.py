@@ -34,17 +34,12 @@ class ColorCamera:
         size = (lens.height + _GRAIN_MARGIN_PX, lens.width + _GRAIN_MARGIN_PX, 3)
         self._grain = self._random.integers(_GRAIN_LEVELS, size=size, dtype=np.uint8)
 
-    def shoot(self, body: Mesh) -> np.ndarray:
-        """uint8 RGB of the scenery with this body in it."""
+    def shoot(self, *bodies: Mesh) -> np.ndarray:
+        """uint8 RGB of the scenery with these bodies in it."""
         picture = self._picture.copy()
         height, width, _ = picture.shape
-        axes = body.vertices.T.copy()
-        floor_centre = axes.mean(axis=1) * (1, 0, 1)
-        radii = axes.std(axis=1) * (1, 0, 1) + (_SHADOW_MM, 0, _SHADOW_MM)
-        low = np.minimum(axes.min(axis=1), floor_centre - radii)
-        high = np.maximum(axes.max(axis=1), floor_centre + radii)
-        corners = np.stack(np.meshgrid(*zip(low, high, strict=True)), axis=-1).reshape(-1, 3)
-        pixels = self._viewpoint.project(corners.astype(np.float32))[:, :2] / _OVERSAMPLING
+        shadows = [_shadow_of(body) for body in bodies]
+        pixels = np.vstack([self._corners_px(*each) for each in zip(bodies, shadows, strict=True)])
         left, top = np.clip(pixels.min(axis=0), 0, (width, height)).astype(int)
         right, bottom = np.clip(pixels.max(axis=0) + 2, 0, (width, height)).astype(int)
         if left < right and top < bottom:
@@ -53,13 +48,29 @@ class ColorCamera:
             view = replace(self._viewpoint, lens=replace(lens, cx=lens.cx - x0, cy=lens.cy - y0))
             backdrop = self._backdrop
             patch = Canvas(backdrop.nearness[y0:y1, x0:x1], backdrop.paint[y0:y1, x0:x1]).copy()
-            rim = (floor_centre + np.vstack([np.zeros(3), np.diag(radii)[::2]])).astype(np.float32)
-            (x, y, _), (rim_x, _, _), (_, rim_y, _) = view.project(rim)
-            _cast_shadow(patch.paint, x, y, rim_x - x, y - rim_y)
-            patch.draw(_lit(body), view)
+            for centre, radii in shadows:
+                rim = (centre + np.vstack([np.zeros(3), np.diag(radii)[::2]])).astype(np.float32)
+                (x, y, _), (rim_x, _, _), (_, rim_y, _) = view.project(rim)
+                _cast_shadow(patch.paint, x, y, rim_x - x, y - rim_y)
+            for body in bodies:
+                patch.draw(_lit(body), view)
             picture[top:bottom, left:right] = _reduce(patch.paint)
         down, across = self._random.integers(_GRAIN_MARGIN_PX, size=2)
         return cv2.add(picture, self._grain[down : down + height, across : across + width], picture)
+
+    def _corners_px(self, body: Mesh, shadow: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        """Of the box around a body and its shadow."""
+        axes, (centre, radii) = body.vertices.T.copy(), shadow
+        low = np.minimum(axes.min(axis=1), centre - radii)
+        high = np.maximum(axes.max(axis=1), centre + radii)
+        corners = np.stack(np.meshgrid(*zip(low, high, strict=True)), axis=-1).reshape(-1, 3)
+        return self._viewpoint.project(corners.astype(np.float32))[:, :2] / _OVERSAMPLING
+
+
+def _shadow_of(body: Mesh) -> tuple[np.ndarray, np.ndarray]:
+    """The centre and radii of an ellipse on the floor."""
+    axes = body.vertices.T.copy()
+    return axes.mean(axis=1) * (1, 0, 1), axes.std(axis=1) * (1, 0, 1) + (_SHADOW_MM, 0, _SHADOW_MM)
 
 
 def _reduce(paint: np.ndarray) -> np.ndarray:

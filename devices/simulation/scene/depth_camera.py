@@ -23,7 +23,7 @@ class DepthCamera:
         if (viewpoint, chair_pulled_mm) != (self._viewpoint, self._chair_pulled_mm):
             self._draw_room(viewpoint, chair_pulled_mm)
 
-    def shoot(self, moving: Iterable[tuple[Mesh, Surface]]) -> tuple[np.ndarray, np.ndarray]:
+    def shoot(self, moving: Iterable[tuple[Mesh, int]]) -> tuple[np.ndarray, np.ndarray]:
         """Noisy uint16 millimetres, and each pixel's Surface."""
         canvas = self._backdrop.copy()
         for mesh, surface in moving:

@@ -9,6 +9,7 @@ from kinetrace.core.jit import kernel
 from kinetrace.devices.simulation.scene.mesh import Mesh, rotation
 
 _NEAREST_MM = 100.0
+_WAIST_MM = 1000.0
 _CRACK_SLACK = np.float32(-1e-4)  # Neighbouring triangles overlap by this share
 _NO_COLORS = np.zeros((0, 3), np.float32)
 
@@ -29,6 +30,11 @@ class Viewpoint:
         lens = self.lens
         matrix = np.array([[lens.fx, 0, lens.cx], [0, -lens.fy, lens.cy], [0, 0, 1]]) @ axes.T
         return _project(points_mm, matrix, float(self.height_mm))
+
+    def share_of_width(self, x_mm: float, z_mm: float) -> float:
+        """How far across the picture the waist of someone on this spot is, from 0 to 1."""
+        column = self.project(np.array([[x_mm, _WAIST_MM, z_mm]], np.float32))[0, 0]
+        return float(np.clip(column / self.lens.width, 0, 1))
 
 
 @dataclass(slots=True)

@@ -36,14 +36,20 @@ class Room:
     chair: Mesh
 
 
-def generate_room(seed: int, spot_mm: tuple[float, float], wall_gap_mm: float | None) -> Room:
-    """A room around a performer at (x, z). The wall behind them is `wall_gap_mm` away, if given."""
+def generate_room(
+    seed: int, spot_mm: tuple[float, float], wall_gap_mm: float | None, widened_mm: float = 0.0
+) -> Room:
+    """A room around a performer at (x, z). The wall behind them is `wall_gap_mm` away, if given.
+
+    widened_mm: further clear floor on either side, for more people.
+    """
     random = np.random.default_rng(seed)
     x, z = spot_mm
     gap = random.uniform(900, 2000)
     gap = gap if wall_gap_mm is None else wall_gap_mm
-    left = -random.uniform(1900, 3000) - max(x, 0)
-    right = random.uniform(1900, 3000) - min(x, 0)
+    left = -random.uniform(1900, 3000) - max(x, 0) - widened_mm
+    right = random.uniform(1900, 3000) - min(x, 0) + widened_mm
+    clear_mm = _CLEAR_HALF_WIDTH_MM + widened_mm
     pieces = [_shell(random, left, right, gap, -z - 1500)]
 
     # Furniture lines the back wall, and passes behind the performer only where there is space.
@@ -52,19 +58,20 @@ def generate_room(seed: int, spot_mm: tuple[float, float], wall_gap_mm: float | 
         piece = _FURNITURE[kind % len(_FURNITURE)](random)
         low, high = piece.vertices.min(axis=0), piece.vertices.max(axis=0)
         width, depth = high[0] - low[0], high[2] - low[2]
-        if gap - depth < 750 and -_CLEAR_HALF_WIDTH_MM - width < cursor < _CLEAR_HALF_WIDTH_MM:
-            cursor = _CLEAR_HALF_WIDTH_MM
+        if gap - depth < 750 and -clear_mm - width < cursor < clear_mm:
+            cursor = clear_mm
         if cursor + width < right:
             pieces.append(piece.moved((cursor - low[0], 0, gap - 30 - high[2])))
             cursor += width + random.uniform(120, 600)
 
     side = random.choice((-1, 1))
-    beside = (side * random.uniform(1200, 1400), 0, min(random.uniform(-200, 500), gap - 400))
+    chair_x = side * (random.uniform(1200, 1400) + widened_mm)
+    beside = (chair_x, 0, min(random.uniform(-200, 500), gap - 400))
     chair = _chair(random).moved(beside, rotation(1, side * random.uniform(10, 60)))
     speaker = box((0, 0, 0), (260, random.uniform(400, 900), 260), (52, 54, 60))
-    dark = speaker.moved((-side * random.uniform(1300, 1600), 0, max(gap - 900, 0)))
-    # Cameras are seldom square to the wall.
-    askew = rotation(1, random.uniform(-12, 12))
+    dark = speaker.moved((-side * (random.uniform(1300, 1600) + widened_mm), 0, max(gap - 900, 0)))
+    # Cameras are seldom square to the wall. A wider floor turns less, to keep its ends clear.
+    askew = rotation(1, random.uniform(-12, 12) * _CLEAR_HALF_WIDTH_MM / clear_mm)
     return Room(*(part.moved((x, 0, z), askew) for part in (join(pieces), dark, chair)))
 
 
@@ -153,7 +160,7 @@ def _cupboard(random: Random) -> Mesh:
 
 
 def _lamp(random: Random) -> Mesh:
-    """As tall as a person and with a head, to tempt a finder."""
+    """As tall as a person and with a head, to tempt a tracker."""
     top = random.uniform(1500, 1800)
     shade = np.array([(0, top, 0, 120, 120), (0, top - 280, 0, 200, 200)])
     stand = [(0, y, 0, r, r) for y, r in ((top - 200, 14), (40, 14), (30, 150), (0, 150))]

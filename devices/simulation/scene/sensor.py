@@ -18,7 +18,7 @@ _EDGE_NEARNESS = np.float32(5 / _DISPARITY_MM)
 
 
 class Surface(IntEnum):
-    """What a pixel shows."""
+    """What a pixel shows. Further people take the numbers that follow."""
 
     ROOM = 0
     DARK = 1  # Black or glossy furniture, which returns little light
