@@ -1,85 +1,115 @@
-"""Setting up a checkout with nothing but Python: its environment, and system libraries."""
+"""Setting up a checkout's .venv, from whichever Python started the script."""
 
-from __future__ import annotations  # So that an old Python gets as far as being told so
+from __future__ import annotations
 
 import hashlib
+import json
 import os
+import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from interpreter import checked, get_python, make_environment, python_in
+from system import HELP, attempt, install_system_packages, output_of, run, say
+
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTHON = python_in(ENVIRONMENT)
+PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+VERSION = (ROOT / ".python-version").read_text().strip()
+OLDEST_MACOS = 15  # OpenCV's wheels begin there
 
-# What PySide6's binaries link against, by their Debian and Ubuntu names.
-QT_PACKAGES = """
-    fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libx11-6 libx11-xcb1
-    libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0
-    libxcb-render0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-util1 libxcb-xfixes0 libxcb-xkb1
-    libxkbcommon-x11-0 libxkbcommon0
-""".split()  # noqa: SIM905
-_HELP = "docs/troubleshooting.md has the usual causes."
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
-def run(*command: str | Path) -> None:
-    """Its output goes to standard error, which leaves standard output to the app's results."""
-    if subprocess.call(command, stdout=sys.stderr):
-        sys.exit(f"Setting up failed at: {' '.join(map(str, command))}\n{_HELP}")
+# The extras that pip may have to compile, and what that takes on Debian and Ubuntu.
+_BUILD_PACKAGES = {
+    "freenect": ["gcc", "libc6-dev", "libfreenect-dev", "libusb-1.0-0-dev"],
+    "hmm": ["g++"],
+    "k4a": ["g++"],
+    "keys": ["gcc", "libc6-dev", "linux-libc-dev"],
+}
+_READ_EXTRAS = """
+import json, pathlib, sys, tomllib
+project = tomllib.loads(pathlib.Path(sys.argv[1]).read_text("utf-8"))["project"]
+print(json.dumps(project["optional-dependencies"]))
+"""
 
 
-def install_system_packages(packages: Sequence[str]) -> None:
-    """On Debian and Ubuntu, install those that are missing. Asks before it uses sudo."""
-    if not (shutil.which("dpkg-query") and shutil.which("apt-get")):
-        return
-    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
-    lines = subprocess.run(query, capture_output=True, text=True).stdout.splitlines()
-    # Newer releases end some libraries' names in t64.
-    present = {
-        line.split()[1].removesuffix("t64") for line in lines if line.startswith("installed")
-    }
-    missing = [package for package in packages if package not in present]
-    if not missing:
-        return
-    sudo = [] if os.geteuid() == 0 else ["sudo"]
-    say(f"Missing system packages: {' '.join(missing)}")
-    if sudo and not (shutil.which("sudo") and _agrees("Install them with sudo apt-get?")):
-        say(f"Going on without them. To install them: sudo apt-get install {' '.join(missing)}")
-        return
-    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    # One unreachable source fails the update, though the others may have all that is needed.
-    subprocess.call([*apt, "update"], stdout=sys.stderr)
-    run(*apt, "install", "--no-install-recommends", *missing)
+def install_kinetrace(extras: Sequence[str] = ()) -> bool:
+    """Install the checkout into .venv, unless that was done since pyproject.toml last changed.
 
-
-def _agrees(question: str) -> bool:
-    if not sys.stdin.isatty():
-        return False
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
-
-
-def install_kinetrace(extras: Sequence[str] = ()) -> None:
-    """Install the checkout into .venv, unless that was done since pyproject.toml last changed."""
-    if sys.version_info < (3, 11):
-        sys.exit(f"Kinetrace needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    Tells whether it had to. The extras must have wheels; `add_extra` takes the others too.
+    """
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamp = ENVIRONMENT / "-".join(["installed", *extras])
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
-        return
-    if not (PYTHON.exists() and shutil.which("pip", path=PYTHON.parent)):
-        if subprocess.run(
-            [sys.executable, "-c", "import ensurepip"], capture_output=True
-        ).returncode:
-            install_system_packages([f"python3.{sys.version_info.minor}-venv"])
-        run(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
+    works = checked(PYTHON, VERSION)
+    if works and stamp.exists() and stamp.read_text() == wanted:
+        return False
+    _refuse_an_old_mac()
+    had = _installed_packages()
+    if not (works and shutil.which("pip", path=str(PYTHON.parent))):
+        _rebuild()
     say(f"Installing Kinetrace into {ENVIRONMENT}. The first time takes a minute or two.")
-    target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target)
+    target = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
+    # Without a wheel pip would compile, and bury the cause in a compiler's output.
+    run(*PIP_INSTALL, "--only-binary=:all:", "-e", target)
+    # The extras that were there come back after a rebuild, and keep up with the checkout.
+    for extra, requirements in _extras().items():
+        if extra not in extras and had >= set(map(_package_name, requirements)):
+            add_extra(extra)
     stamp.write_text(wanted)
+    return True
+
+
+def add_extra(extra: str) -> bool:
+    """Install one extra into .venv. If that fails, say what it takes and leave all else working."""
+    extras = _extras()
+    if extra not in extras:
+        sys.exit(f"There is no extra '{extra}'. Choose from {', '.join(extras)}.")
+    say(f"Adding the extra {extra}.")
+    if extra in _BUILD_PACKAGES:
+        include = output_of(PYTHON, "-c", "import sysconfig; print(sysconfig.get_path('include'))")
+        headers = [] if Path(include, "Python.h").exists() else [f"python{VERSION}-dev"]
+        install_system_packages([*_BUILD_PACKAGES[extra], *headers])
+    if attempt(*PIP_INSTALL, "--prefer-binary", *extras[extra]):
+        return True
+    say(f"The extra {extra} was not installed; all else works without it. {HELP}")
+    return False
+
+
+def _rebuild() -> None:
+    if os.name == "nt" and Path(sys.prefix) == ENVIRONMENT:  # A running program cannot be deleted
+        sys.exit(f"{ENVIRONMENT} must be rebuilt. Run `deactivate`, then this script again.")
+    python = get_python(VERSION, outside=ENVIRONMENT)
+    if ENVIRONMENT.exists():
+        say(f"Rebuilding {ENVIRONMENT} with Python {VERSION}.")
+    make_environment(python, ENVIRONMENT)
+
+
+def _refuse_an_old_mac() -> None:
+    if sys.platform != "darwin":
+        return
+    # Python's own ideas of the processor and the release are wrong under Rosetta.
+    if output_of("/usr/sbin/sysctl", "-n", "hw.optional.arm64") != "1":
+        sys.exit(
+            "Kinetrace cannot run on a Mac with an Intel processor, because LiteRT is not built "
+            "for it. It needs Apple silicon, Windows or Linux."
+        )
+    release = output_of("/usr/sbin/sysctl", "-n", "kern.osproductversion")
+    if int(release.partition(".")[0]) < OLDEST_MACOS:
+        sys.exit(f"Kinetrace needs macOS {OLDEST_MACOS} or newer, and this is {release}.")
+
+
+def _extras() -> dict[str, list[str]]:
+    # The Python that runs this script may be older than tomllib.
+    return json.loads(output_of(PYTHON, "-c", _READ_EXTRAS, ROOT / "pyproject.toml"))
+
+
+def _installed_packages() -> set[str]:
+    folders = ("lib/*/site-packages", "Lib/site-packages")
+    records = [path for folder in folders for path in ENVIRONMENT.glob(f"{folder}/*.dist-info")]
+    return {_package_name(path.name.partition("-")[0]) for path in records}
+
+
+def _package_name(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower().replace("-", "_")

@@ -1,36 +1,37 @@
-"""Install what the camera and key-press tests need on Debian. Run it with the project's Python.
+"""Install into .venv what the tests of cameras, key presses and the HMM need, on Debian.
 
-The freenect, RealSense and keyboard bindings go into that Python. pyk4a builds only against
-Microsoft's SDK, which Debian lacks, so the tests use a third party's build of it. That build needs
-an old NumPy, and gets the side environment .venv-k4a. It is for tests only.
+pyk4a builds only against Microsoft's SDK, which Debian lacks, so the tests use a third party's
+build of it. That build needs an old Python and NumPy, and gets the side environment .venv-k4a,
+which tests/devices/cameras/bridge connects to ours. It is for tests only.
 """
 
 import sys
-import sysconfig
-import venv
-from pathlib import Path
 
-from environment import ROOT, install_system_packages, run
+from environment import PYTHON, ROOT, add_extra, install_kinetrace
+from interpreter import checked, get_python, python_in
+from system import install_system_packages, run
 
+EXTRAS = ["freenect", "hmm", "keys", "realsense"]
+# Made for Windows, but pure Python: the tests put a stand-in under it in place of Microsoft's DLL.
+KINECT_NEXT = "kinect-next>=3"
 SIDE_ENVIRONMENT = ROOT / ".venv-k4a"
-SYSTEM_PACKAGES = ["gcc", "libc6-dev", "libfreenect-dev", "libusb-1.0-0-dev", "linux-libc-dev"]
-BINDINGS = ["freenect", "pynput>=1.8", "pyrealsense2>=2.59"]
-SIDE_PACKAGES = ["pyk4a-bundle==1.5.0", "numpy<2", "opencv-python-headless==4.11.*"]
+SIDE_VERSION = "3.11"  # Debian 12's own
+SIDE_PACKAGES = ["pyk4a-bundle==1.5.0", "numpy<2"]
 
 
-def pip_install(python: str | Path, packages: list[str]) -> None:
-    options = ["--quiet", "--disable-pip-version-check"]
-    run(python, "-m", "pip", "install", *options, *packages)
-
-
-def main() -> None:
-    has_headers = Path(sysconfig.get_path("include"), "Python.h").exists()
-    install_system_packages(SYSTEM_PACKAGES if has_headers else [*SYSTEM_PACKAGES, "python3-dev"])
-    pip_install(sys.executable, BINDINGS)
-    if not (SIDE_ENVIRONMENT / "bin" / "pip").exists():
-        venv.create(SIDE_ENVIRONMENT, clear=True, symlinks=True, with_pip=True)
-    pip_install(SIDE_ENVIRONMENT / "bin" / "python", SIDE_PACKAGES)
+def main() -> int:
+    install_kinetrace(["experiments", "test"])
+    added = [add_extra(extra) for extra in EXTRAS]
+    pip = (PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    run(*pip, "install", KINECT_NEXT)
+    side_python = python_in(SIDE_ENVIRONMENT)
+    if not checked(side_python, SIDE_VERSION):
+        install_system_packages(["python3"])
+        python = get_python(SIDE_VERSION, outside=SIDE_ENVIRONMENT)
+        run(python, "-m", "venv", "--clear", "--without-pip", SIDE_ENVIRONMENT)
+    run(*pip, "--python", side_python, "install", *SIDE_PACKAGES)
+    return int(not all(added))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

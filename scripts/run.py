@@ -1,11 +1,15 @@
-"""Set everything up and start Kinetrace. Arguments go to the `kinetrace` command."""
+"""Set everything up and start Kinetrace. Arguments go to the `kinetrace` command.
+
+`--add EXTRA...` installs extras, such as keys or realsense, instead of starting it.
+"""
 
 import os
 import signal
 import subprocess
 import sys
 
-from environment import PYTHON, QT_PACKAGES, install_kinetrace, install_system_packages, say
+from environment import PYTHON, ROOT, add_extra, install_kinetrace
+from system import QT_PACKAGES, attempt, install_system_packages, say
 
 DEMO_SECONDS = 30
 
@@ -17,13 +21,20 @@ def has_display() -> bool:
 
 def main() -> int:
     arguments = sys.argv[1:]
-    install_kinetrace()
+    if arguments == ["--add"]:
+        sys.exit("Name the extra after --add, as in: --add keys")
+    if install_kinetrace():
+        attempt(PYTHON, ROOT / "scripts" / "warm_up.py")
+    if arguments[:1] == ["--add"]:
+        added = [add_extra(extra) for extra in arguments[1:]]
+        return int(not all(added))
     if has_display():
         install_system_packages(QT_PACKAGES)
     elif not arguments:
         say(f"No display, so here are {DEMO_SECONDS} s of the simulated performer's events.")
         arguments = ["recognize", "simulated", "--seconds", str(DEMO_SECONDS)]
-    command = [str(PYTHON), "-m", "kinetrace.app", *arguments]
+    # Without -P, a file such as numpy.py in the current folder would replace the library.
+    command = [str(PYTHON), "-P", "-m", "kinetrace.app", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)
     # Ctrl-C reaches the app too, which needs time to finish a recording.
@@ -32,4 +43,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -45,7 +45,7 @@ def test_every_asset_goes_into_the_wheel():
 
 
 def test_the_manual_names_each_of_qt_s_libraries():
-    script = (ROOT / "scripts/environment.py").read_text(encoding="utf-8")
+    script = (ROOT / "scripts/system.py").read_text(encoding="utf-8")
     packages = re.search(r'QT_PACKAGES = """(.*?)"""', script, re.DOTALL)[1].split()
     manual = (ROOT / "docs/troubleshooting.md").read_text(encoding="utf-8")
     assert packages and set(packages) <= set(manual.split())

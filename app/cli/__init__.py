@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so that --help is quick."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -20,11 +19,12 @@ from kinetrace.app.cli.commands.train import train
 from kinetrace.app.cli.commands.window import window
 from kinetrace.app.cli.notices import telling_notices
 from kinetrace.app.cli.signals import prompt_interruption
-from kinetrace.app.cli.terminal import in_words, say
+from kinetrace.app.cli.terminal import in_words, prepare_streams, say
 from kinetrace.core.errors import KinetraceError
 
 COMMANDS = (window, recognize, classify, record, train, evaluate, experiment, info, devices)
 COMMAND_NAMES = [command.__name__ for command in COMMANDS]
+_ONLY_PRINTING = ("recognize", "classify", "evaluate", "info", "devices")
 
 app = typer.Typer(
     add_completion=False,
@@ -52,23 +52,32 @@ def _root(
     """Recognise body movements from a depth camera, a webcam or a recording.
 
     Without a command, `kinetrace SOURCE` opens the window. SOURCE is a file or folder, k4a,
-    freenect, realsense, webcam (add :N to choose among several) or simulated.
+    kinect2, freenect, realsense, webcam (add :N to choose among several) or simulated.
     """
+    import cv2
+
+    # Our pictures are too small for its workers, which spin while they wait. It holds for the
+    # whole process, so the library leaves this to the program.
+    cv2.setNumThreads(0)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if sys.platform == "win32":  # Its shells leave `*.mkv` to the program
         arguments = expand_wildcards(arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows would write a pipe in a code page that lacks most scripts.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    has_output = sys.stdout is not None
+    prepare_streams()
     # Otherwise OpenBLAS's threads spin for a tenth of a second after every product.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     try:
         with prompt_interruption(), telling_notices():
-            app(with_command(arguments, COMMAND_NAMES), prog_name="kinetrace")
+            arguments = with_command(arguments, COMMAND_NAMES)
+            if not has_output and arguments[0] in _ONLY_PRINTING:
+                raise KinetraceError(
+                    "Standard output is closed, so the results would be lost. "
+                    f"To discard them, send them to {os.devnull}."
+                )
+            app(arguments, prog_name="kinetrace")
     except KinetraceError as error:
         say(in_words(error))
         sys.exit(1)

@@ -1,5 +1,7 @@
 """Messages and progress, on standard error."""
 
+import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +19,19 @@ def in_words(error: KinetraceError) -> str:
     """The error, with the options that stand for the settings that it is about."""
     options = " and ".join(f"--{name.replace('_', '-')}" for name in error.settings)
     return f"{error} See {options}." if options else str(error)
+
+
+def prepare_streams() -> None:
+    """Give the process all three standard streams, and make its output UTF-8."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # A closed one's number would go to the next file opened, such as a recording, and what
+        # a library prints would land there. Under pythonw, Windows gives none at all.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115 - open until exit
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write a pipe in a code page that lacks most scripts.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
 
 
 def say(message: str) -> None:

@@ -9,7 +9,7 @@ from kinetrace.app.experiments.result import Plan, Result
 
 class Experiment(NamedTuple):
     """features: those that it compares unless the user names others.
-    needs: the modules of the `experiments` extra that it imports, besides matplotlib.
+    needs: the optional modules that it imports, besides matplotlib.
     """
 
     run: Callable[[Plan], Result]

@@ -8,6 +8,7 @@ import numpy as np
 from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.classifiers.elm import ACTIVATIONS
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.extras import extra_with, install_advice
 from kinetrace.core.features import FEATURES, Feature
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.representation.samples import Sample
@@ -34,7 +35,7 @@ def check_installed(modules: Iterable[str], purpose: str) -> None:
         if find_spec(module) is None:
             raise KinetraceError(
                 f"{purpose} needs {module}, which is not installed. "
-                'In the Kinetrace folder, run: pip install ".[experiments]"'
+                + install_advice(extra_with(module))
             )
 
 

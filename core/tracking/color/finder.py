@@ -28,8 +28,6 @@ class ColorFinder:
     """Follows the `Finder` protocol. The points are a `Relief`, not a measured surface."""
 
     def __init__(self, means: Means | None = None) -> None:
-        if cv2.getNumThreads() > 1:
-            cv2.setNumThreads(0)  # The pictures are too small for its workers, which spin
         self._means = means or Means()
         self._tracks = count(1)
         self._watch: _Watch | None = None

@@ -5,13 +5,14 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import cv2
 import pytest
 
 from kinetrace.app import window
 from kinetrace.app.cli import COMMAND_NAMES
 from kinetrace.app.cli.arguments import expand_wildcards, with_command
 from kinetrace.devices.cameras import CAMERA_KINDS
-from tests.app.cli.commands import run
+from tests.app.cli.commands import Result, run
 from tests.core.performances import GESTURES, LENS, exam
 
 
@@ -138,6 +139,44 @@ def test_results_that_cannot_be_written_get_one_message(files):
     ):
         [message] = process.stderr
         assert "No space left" in message and process.wait() == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closes streams through a POSIX shell")
+def test_closed_streams_get_one_message_or_do_no_harm(files, tmp_path):
+    def closing(streams, *arguments):
+        command = ["sh", "-c", f'"$@" {streams}', "sh", sys.executable, "-m", "kinetrace.app"]
+        ended = subprocess.run([*command, *arguments], capture_output=True, text=True)
+        return Result(ended.returncode, ended.stdout, ended.stderr)
+
+    assert closing(">&-", "recognize", files.webcam).is_refusal("Standard output is closed")
+    assert closing("2>&-", "info", tmp_path / "missing.mkv") == (1, "", "")
+    copy = tmp_path / "copy.mkv"
+    assert closing("<&- >&- 2>&-", "record", files.webcam, "-o", copy).code == 0
+    assert run("info", copy).code == 0
+
+
+LIBRARY_USER = """
+import os, sys, warnings, cv2, numpy, scipy.linalg, threadpoolctl
+from kinetrace.core import Recognizer, load_model
+from kinetrace.devices import open_source
+
+def settings():
+    pools = {pool["filepath"]: pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+    return pools, cv2.getNumThreads(), dict(os.environ), numpy.geterr(), sys.getswitchinterval()
+
+cv2.setNumThreads(3)
+before = settings()
+with open_source(sys.argv[1]) as source:
+    list(Recognizer(load_model(modality=source.modality)).events(source))
+assert settings() == before, (settings(), before)
+"""
+
+
+def test_only_the_program_switches_opencvs_threads_off(files):
+    subprocess.run([sys.executable, "-c", LIBRARY_USER, files.webcam], check=True)
+    cv2.setNumThreads(3)
+    run("info", files.webcam)
+    assert cv2.getNumThreads() == 1
 
 
 BUSY_ON_EVERY_CORE = """

@@ -22,7 +22,7 @@ ACTIONS = ("flap", "salute")
 
 @pytest.fixture(autouse=True)
 def extra(require):
-    require(all(map(find_spec, ("matplotlib", "sklearn", "hmmlearn"))), "the experiments extra")
+    require(all(map(find_spec, ("matplotlib", "sklearn"))), "the experiments extra")
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +78,10 @@ def test_the_help_lists_every_experiment():
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_every_experiment_runs_on_a_folder_laid_out_as_utkinect(name, utkinect, output, capsys):
+def test_every_experiment_runs_on_a_folder_laid_out_as_utkinect(
+    name, utkinect, output, capsys, require
+):
+    require(all(map(find_spec, EXPERIMENTS[name].needs)), "the hmm extra")
     features = ["--features", EXPERIMENTS[name].features[-1]] if name == "hidden-nodes" else []
     assert run(name, utkinect, "-o", output, "--seeds", 1, *features) == 0
     accuracies = [float(row[ACCURACY]) for row in rows_of(output / f"{name}.csv")]

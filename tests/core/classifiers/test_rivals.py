@@ -19,10 +19,12 @@ RIVALS = [name for name in CLASSIFIERS if name != "elm"]
 
 
 @pytest.fixture(autouse=True)
-def extra(require):
+def extra(require, request):
     from importlib.util import find_spec
 
-    require(find_spec("sklearn") and find_spec("hmmlearn"), "the experiments extra")
+    require(find_spec("sklearn"), "the experiments extra")
+    if "hmm" in request.node.name:
+        require(find_spec("hmmlearn"), "the hmm extra")
 
 
 def clusters(class_count, each, seed=0, spread=0.4):

@@ -17,7 +17,7 @@ from tests.core.performances import GESTURES, exam, lesson_takes
     ("features", "classifier"), [("dmti-mshog", "crc"), ("default", "hmm"), ("hog3d", "svm")]
 )
 def test_a_combination_is_saved_and_runs_on_a_stream(features, classifier, tmp_path, require):
-    require(find_spec("hmmlearn"), "the experiments extra")
+    require(find_spec("hmmlearn" if classifier == "hmm" else "sklearn"), "an extra")
     save_model(train(lesson_takes(), Recipe(features, classifier)), tmp_path / "model.npz")
     assert exam().found_by(load_model(tmp_path / "model.npz")) == list(GESTURES)
 
@@ -25,7 +25,9 @@ def test_a_combination_is_saved_and_runs_on_a_stream(features, classifier, tmp_p
 @pytest.mark.parametrize(("classifier", "module"), [("svm", "sklearn"), ("hmm", "hmmlearn")])
 def test_a_missing_extra_is_named_with_its_remedy(classifier, module, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(KinetraceError, match=rf"{module}.*pip install.*experiments"):
+    with pytest.raises(
+        KinetraceError, match=rf"{module}.*Run.*:\n.*(hmm|experiments|scikit-learn)"
+    ):
         check_recipe(Recipe(classifier=classifier))
     check_recipe(Recipe(classifier="crc"))
 
