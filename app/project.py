@@ -15,7 +15,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.files import replacing
+from kinetrace.core.files import previous_path, replacing_and_keeping
 from kinetrace.core.labels import labels_path
 
 _MOST_NAME_CHARACTERS = 40  # At four bytes each, well inside a file name's 255
@@ -58,7 +58,7 @@ class Project:
 
     @property
     def previous_model_path(self) -> Path:
-        return self.folder / "model.previous.npz"
+        return previous_path(self.model_path)
 
     @property
     def bindings_path(self) -> Path:
@@ -110,12 +110,9 @@ class Project:
         with (
             self.saving(),
             FileLock(self.folder / ".lock", timeout=_LOCK_WAIT_S),
-            replacing(self.model_path) as draft,
+            replacing_and_keeping(self.model_path) as draft,
         ):
             yield draft
-            if self.model_path.exists():
-                with replacing(self.previous_model_path) as kept:
-                    shutil.copyfile(self.model_path, kept)
 
     def restore_previous_model(self) -> None:
         """Swap the current model and the previous one."""

@@ -1,8 +1,10 @@
 """Labels files: `NAME.labels.csv` beside a recording, edited in the window or in a spreadsheet.
 
-Version 1 of the format is known by its header, `start,end,label` and optionally `subject`.
+The format is known by its header: `start,end,label` and optionally `subject` in version 1, to
+which version 2 adds an optional `person_x`.
 """
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -13,17 +15,40 @@ from kinetrace.core.labels.reading import read_sheet
 from kinetrace.core.labels.sheet import Row, Sheet
 from kinetrace.core.labels.writing import locked, write_sheet
 
-__all__ = ["LABELS_SUFFIX", "clean_label", "labels_path", "locked", "read_labels", "write_labels"]
+__all__ = [
+    "LABELS_SUFFIX",
+    "clean_label",
+    "is_labels_file",
+    "labels_path",
+    "locked",
+    "read_labels",
+    "recording_stem",
+    "write_labels",
+]
 
 LABELS_SUFFIX = ".labels.csv"
+# As spreadsheets and other systems case it. The first that exists is the one in use.
+_SPELLINGS = (LABELS_SUFFIX, ".labels.CSV", ".Labels.csv", ".Labels.CSV", ".LABELS.CSV")
+
+
+def recording_stem(recording: Path) -> str:
+    """NAME, of `NAME.mkv`, `NAME.pose.npz` or a folder of frames."""
+    if recording.is_dir():
+        return recording.resolve().name
+    stem = recording.stem
+    return stem[: -len(".pose")] if recording.name.lower().endswith(".pose.npz") else stem
 
 
 def labels_path(recording: Path) -> Path:
-    """Where the labels of a recording, or of a folder of frames, are kept."""
-    if recording.is_dir():
-        folder = recording.resolve()
-        return folder.parent / (folder.name + LABELS_SUFFIX)
-    return recording.with_suffix(LABELS_SUFFIX)
+    """Where the labels of a recording, or of a folder of frames, are or would be kept."""
+    folder = (recording.resolve() if recording.is_dir() else recording).parent
+    stem = recording_stem(recording)
+    spelled = (folder / (stem + suffix) for suffix in _SPELLINGS)
+    return next(filter(os.path.lexists, spelled), None) or folder / (stem + LABELS_SUFFIX)
+
+
+def is_labels_file(path: Path) -> bool:
+    return path.name.lower().endswith(LABELS_SUFFIX)
 
 
 def read_labels(path: Path, duration_s: float | None = None) -> tuple[Label, ...]:

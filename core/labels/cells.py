@@ -1,5 +1,6 @@
 """The text of single cells: column names, times, and labels that a spreadsheet must not run."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -12,7 +13,9 @@ from kinetrace.core.limits import MAX_LABEL_CHARACTERS
 
 # Text that already starts with apostrophes gets one more, so that unguarding is exact.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_COLUMN = re.compile(r"(start|end)(?: time)?(?: s| sec| secs| seconds)?|(label|subject)s?")
+_COLUMN = re.compile(
+    r"(start|end)(?: time)?(?: s| sec| secs| seconds)?|(label|subject)s?|(person ?x)"
+)
 _TIME = re.compile(
     r"(?P<sign>[-+]?)(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?"
     r"(?P<seconds>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?) ?(?:s|sec)?",
@@ -55,7 +58,7 @@ def column_keys(header: Sequence[str]) -> list[str]:
     for name in header:
         ours = _COLUMN.fullmatch(" ".join(re.findall(r"[^\W_]+", name.casefold())))
         seen[name] += 1
-        keys.append((ours[1] or ours[2]) if ours else f"{name}#{seen[name]}")
+        keys.append((ours[1] or ours[2] or "person_x") if ours else f"{name}#{seen[name]}")
     return keys
 
 
@@ -86,3 +89,20 @@ def parse_time(text: str, marks: frozenset[str] = frozenset(".,")) -> float:
     seconds = int(parts["hours"] or 0) * 3600 + int(parts["minutes"] or 0) * 60
     total = round(seconds + float(parts["seconds"]), TIME_DECIMALS)
     return -total if parts["sign"] == "-" else total
+
+
+def parse_share(text: str) -> float | None:
+    """A `person_x` from `0.25`, `0,25` or `25%`; None from an empty cell."""
+    number = unicodedata.normalize("NFKC", clean_text(text)).replace(",", ".")
+    if not number:
+        return None
+    try:
+        share = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 <= share <= 1:
+        raise KinetraceError(
+            f"The person_x '{text[:40]}' is not a share of the picture's width. "
+            "Write a number from 0 (its left edge) to 1, or leave it empty."
+        )
+    return round(share, 3)

@@ -129,7 +129,7 @@ def _row(
             "around a label or time that holds the separator."
         )
     by_key = dict(zip(keys, record, strict=False))
-    start, end, label, subject = (by_key.pop(column, "").strip() for column in COLUMNS)
+    start, end, label, subject, person_x = (by_key.pop(column, "").strip() for column in COLUMNS)
     start_s, end_s = cells.parse_time(start, marks), cells.parse_time(end, marks)
     if start_s < 0:
         raise KinetraceError(f"The start, {start}, is before the recording begins. Use 0 or more.")
@@ -146,21 +146,22 @@ def _row(
             end_s,
             cells.clean_label(cells.unguard_formula(label)),
             cells.clean_text(cells.unguard_formula(subject)),
+            cells.parse_share(person_x),
         ),
         tuple((key, text) for key, text in by_key.items() if text),
     )
 
 
 def _refuse_overlaps(path: Path, numbered: list[tuple[int, Row]]) -> None:
-    index = first_overlap([row.label for _, row in numbered])
-    if index is not None:
-        (earlier_line, earlier), (line, row) = numbered[index - 1 : index + 1]
+    if pair := first_overlap([row.label for _, row in numbered]):
+        (earlier_line, earlier), (line, row) = (numbered[index] for index in pair)
         raise _error(
             path,
             line,
             f"'{row.label.label}' starts at {row.label.start:g} s and overlaps "
             f"'{earlier.label.label}' on line {earlier_line}, which ends at "
-            f"{earlier.label.end:g} s. Shorten or delete one of them.",
+            f"{earlier.label.end:g} s. Shorten or delete one of them or, if they are two "
+            "people's, give each its person_x.",
         )
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from kinetrace.core.events import Label
 
 REQUIRED_COLUMNS = ("start", "end", "label")
-COLUMNS = (*REQUIRED_COLUMNS, "subject")
+COLUMNS = (*REQUIRED_COLUMNS, "subject", "person_x")
 TIME_DECIMALS = 3
+_SAME_PLACE_SHARE = 0.05  # Of the picture's width: less than a body's at 6 m
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,22 @@ class Sheet:
         return tuple(row.label for row in self.rows)
 
 
-def first_overlap(labels: Sequence[Label]) -> int | None:
-    """Among labels in time order, the index of the first that starts before its forerunner ends."""
-    return next((i for i in range(1, len(labels)) if labels[i].start < labels[i - 1].end), None)
+def are_different_people(one: Label, other: Label) -> bool:
+    """Whether two labels may overlap: both say where their performer is, and that is two people."""
+    if one.person_x is None or other.person_x is None:
+        return False
+    is_named_apart = len({one.subject, other.subject} - {""}) == 2
+    distance = round(abs(one.person_x - other.person_x), 3)
+    return distance >= _SAME_PLACE_SHARE or (is_named_apart and distance > 0)
+
+
+def first_overlap(labels: Sequence[Label]) -> tuple[int, int] | None:
+    """Among labels in time order, the indices of the first two of one person that overlap."""
+    under_way: list[int] = []
+    for index, label in enumerate(labels):
+        under_way = [other for other in under_way if labels[other].end > label.start]
+        for other in under_way:
+            if not are_different_people(labels[other], label):
+                return other, index
+        under_way.append(index)
+    return None

@@ -29,7 +29,11 @@ def as_stored(label: Label) -> Label:
         raise KinetraceError(
             f"A label cannot run from {start:g} s to {end:g} s. Correct its times."
         )
-    return Label(start, end, cells.clean_label(label.label), cells.clean_text(label.subject))
+    name, subject = cells.clean_label(label.label), cells.clean_text(label.subject)
+    person_x = (
+        None if label.person_x is None else round(min(max(0.0, float(label.person_x)), 1.0), 3)
+    )
+    return Label(start, end, name, subject, person_x)
 
 
 def in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
@@ -37,8 +41,8 @@ def in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
     if len(rows) > MAX_LABELS_PER_RECORDING:
         raise KinetraceError(f"A recording can have at most {MAX_LABELS_PER_RECORDING:,} labels.")
     rows = tuple(sorted(rows, key=lambda row: row.label.start))
-    if (index := first_overlap([row.label for row in rows])) is not None:
-        earlier, later = rows[index - 1].label, rows[index].label
+    if pair := first_overlap([row.label for row in rows]):
+        earlier, later = (rows[index].label for index in pair)
         raise KinetraceError(
             f"'{later.label}' would overlap '{earlier.label}' at {later.start:g} s. "
             "Shorten or delete one of them."
@@ -49,8 +53,10 @@ def in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
 def sheet_bytes(sheet: Sheet) -> bytes:
     """The contents of the file for a sheet whose rows are stored and in order."""
     header = list(sheet.header)
-    if "subject" not in cells.column_keys(header) and any(one.subject for one in sheet.labels):
-        header.append("subject")
+    for column in ("subject", "person_x"):
+        is_used = any(getattr(one, column) not in ("", None) for one in sheet.labels)
+        if is_used and column not in cells.column_keys(header):
+            header.append(column)
     keys = cells.column_keys(header)
     text = io.StringIO()
     writer = csv.writer(text, delimiter=sheet.delimiter, lineterminator="\n")
@@ -62,6 +68,7 @@ def sheet_bytes(sheet: Sheet) -> bytes:
             end=_time_text(row.label.end, sheet.decimal_mark),
             label=cells.guard_formula(row.label.label),
             subject=cells.guard_formula(row.label.subject),
+            person_x=_share_text(row.label.person_x, sheet.decimal_mark),
         )
         writer.writerow([by_key.get(key, "") for key in keys])
     return spreadsheet_bytes(text.getvalue())
@@ -87,7 +94,7 @@ def write_contents(path: Path, contents: bytes) -> None:
         # Renaming over a file would ignore its own write protection.
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, "it is read-only")
-        with replacing(path.resolve()) as draft:
+        with replacing(path) as draft:
             draft.write_bytes(contents)
 
 
@@ -116,3 +123,7 @@ def _time_text(seconds: float, decimal_mark: str) -> str:
     if decimal_mark == "," and len(decimals) == 3:
         decimals += "0"  # 1,234 could be read as a thousand
     return whole + decimal_mark + (decimals or "0")
+
+
+def _share_text(share: float | None, decimal_mark: str) -> str:
+    return "" if share is None else f"{share:g}".replace(".", decimal_mark)

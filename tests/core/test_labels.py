@@ -132,6 +132,36 @@ def test_labels_lie_beside_a_file_or_a_folder(tmp_path):
     assert labels_path(tmp_path / "frames.v2").name == "frames.v2.labels.csv"
 
 
+def test_labels_are_found_in_any_case_and_beside_a_landmark_file(tmp_path):
+    assert labels_path(tmp_path / "p1.v2.POSE.npz").name == "p1.v2.labels.csv"
+    (tmp_path / "a.labels.CSV").touch()
+    assert labels_path(tmp_path / "a.mkv").samefile(tmp_path / "a.labels.CSV")
+
+
+def test_different_peoples_labels_may_overlap(path):
+    both = (Label(1, 4, "wave", "", 0.25), Label(2, 3, "clap", "", 0.7), Label(5, 6, "push"))
+    text = "start;end;label;Person X\n1;4;wave;25 %\n2;3;clap;0,7\n5;6;push;\n"
+    assert read_labels(saved(path, text)) == both
+    path.unlink()
+    write_labels(path, both)
+    assert path.read_text().splitlines()[:2] == ["start,end,label,person_x", "1.0,4.0,wave,0.25"]
+    assert read_labels(path) == both
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1,9,a,0.2\n2,3,b,0.8\n4,5,c,0.21", "line 4: 'c' .* overlaps 'a' on line 2"),
+        ("1,4,a,0.2\n2,3,b,", "line 3: .* give each its person_x"),
+        ("1,2,a,320", "line 2: The person_x '320' is not a share"),
+        ("1,2,a,nan", "line 2: The person_x 'nan'"),
+    ],
+)
+def test_one_persons_labels_may_not(path, rows, message):
+    with pytest.raises(KinetraceError, match=message):
+        read_labels(saved(path, "start,end,label,person_x\n" + rows))
+
+
 @given(
     st.lists(st.integers(0, 5_000_000), min_size=2, max_size=6, unique=True),
     st.text(max_size=12).filter(clean_text),

@@ -1,16 +1,19 @@
 """`kinetrace train`."""
 
 import os
-import shutil
 import uuid
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kinetrace.app.cli import options
 from kinetrace.app.cli.terminal import Batch, progress_bar, say
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.files import previous_path, replacing_and_keeping
+
+if TYPE_CHECKING:
+    from kinetrace.core.models.model import Model
 
 
 def train(
@@ -35,7 +38,7 @@ def train(
     """Train a model on labelled recordings, clips or a data set."""
     from kinetrace.app.cli.data import cache_folder, load_data
     from kinetrace.core.evaluation.reports import held_out_report
-    from kinetrace.core.models.file import load_model, save_model
+    from kinetrace.core.models.file import load_model
     from kinetrace.core.models.methods import check_recipe
     from kinetrace.core.models.recipe import Recipe
     from kinetrace.core.training import fitting as training
@@ -56,8 +59,7 @@ def train(
             say(f'{take.path}: "{take.label}" at {take.start:.1f} s is left out: {reason}.')
         base = load_model(None, gestures[0].modality) if add_to_bundled else None
         model = training.train(takes, recipe, progress, base)
-        _keep_previous(output)
-        save_model(model, output)
+        _save(model, output)
         say(f"Saved {output}: {len(model.labels)} labels, from {len(gestures)} takes.")
         report = held_out_report(takes, recipe, progress) if score else None
     if report:
@@ -73,7 +75,7 @@ def _check_output(path: Path) -> None:
     """Before minutes of training, and so that a slip never replaces a recording."""
     from kinetrace.core.models.file import is_model_file
 
-    for target in (path, _previous(path)) if path.is_file() else (path,):
+    for target in (path, previous_path(path)) if path.is_file() else (path,):
         if not target.exists():
             continue
         if not (target.is_file() and (is_model_file(target) or not target.stat().st_size)):
@@ -95,16 +97,13 @@ def _check_output(path: Path) -> None:
         ) from None
 
 
-def _previous(path: Path) -> Path:
-    return path.with_stem(f"{path.stem}.previous")
-
-
-def _keep_previous(path: Path) -> None:
-    """As in a project, a model that is about to be replaced stays as NAME.previous.npz."""
-    from kinetrace.core.files import replacing
+def _save(model: Model, path: Path) -> None:
+    """As in a project, the model that is replaced stays as NAME.previous.npz."""
+    from kinetrace.core.models.file import save_model
 
     _check_output(path)  # Training leaves time for a file to appear
-    if path.exists() and path.stat().st_size:
-        with replacing(_previous(path)) as kept:
-            shutil.copyfile(path, kept)
-        say(f"The model that was there is kept as {_previous(path)}.")
+    had_model = path.exists() and path.stat().st_size
+    with replacing_and_keeping(path) as draft:
+        save_model(model, draft)
+    if had_model:
+        say(f"The model that was there is kept as {previous_path(path)}.")
