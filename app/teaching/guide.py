@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from pathlib import Path
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.performance import Performance
+from kinetrace.app.teaching.performance import Performance, PerformerState
 from kinetrace.app.teaching.plan import PlannedTake
 from kinetrace.app.teaching.recording import LabelledRecording, Recordable
 from kinetrace.app.teaching.takes import delete_take
@@ -20,16 +21,15 @@ _EARLY_START_S = 0.7
 _SETTLED_S = 0.4
 _MOST_SETTLING_S = 4.0  # Some people cannot keep still, and must not be held up for ever
 _NOTICE_S = 1.0
-_USUAL_TAKE_S = 3.5
+_USUAL_TAKE_S = 4.0
 
 
 class Phase(Enum):
     WAITING = auto()  # For someone to be in view
     COUNTDOWN = auto()
-    SETTLING = auto()  # The countdown is held until they stand still
+    SETTLING = auto()  # The countdown is held until they keep still
     PERFORMING = auto()
     SAVED = auto()
-    MISSED = auto()  # Nothing moved; the take is asked for once more
     DONE = auto()
 
 
@@ -42,6 +42,7 @@ class Guide:
     """Records each cue to a file of its own, which is complete and labelled when SAVED begins.
 
     index: of the cue under way.
+    saved: the recordings that are complete.
     remaining_s, total_s: of the countdown, or of doing nothing in particular.
     """
 
@@ -50,20 +51,24 @@ class Guide:
         self.index = 0
         self.phase = Phase.WAITING
         self.remaining_s = self.total_s = 0.0
-        self.saved_count = 0
+        self.saved: list[Path] = []
         self._project, self._camera = project, camera
         self._recording: LabelledRecording | None = None
         self._performance = Performance(0)
         self._time: float | None = None
         self._phase_s = self._still_s = self._unseen_s = 0.0
-        self._is_second_try = False
 
     @property
     def cue(self) -> PlannedTake:
         return self.cues[self.index]
 
-    def step(self, time: float, energy: float, is_in_view: bool) -> None:
+    @property
+    def saved_count(self) -> int:
+        return len(self.saved)
+
+    def step(self, state: PerformerState) -> None:
         """Raises KinetraceError if a take cannot be saved. Call `stop` then."""
+        time, energy, is_in_view = state.time, state.energy, state.is_in_view
         passed_s = 0.0 if self._time is None else time - self._time
         self._time = time
         has_jumped = not 0 <= passed_s <= MAX_GAP_S
@@ -77,8 +82,8 @@ class Guide:
         if self.phase is Phase.WAITING and is_in_view:
             self._start_countdown()
         elif self.phase is Phase.PERFORMING and self.cue.gesture == NOTHING:
-            self._do_nothing(time, passed_s if is_in_view else 0.0)
-        elif self.phase in (Phase.SAVED, Phase.MISSED):
+            self._do_nothing(state, passed_s if is_in_view else 0.0)
+        elif self.phase is Phase.SAVED:
             if self._phase_s >= _NOTICE_S:
                 self._go_on()
         elif self.phase in (Phase.WAITING, Phase.DONE):
@@ -86,9 +91,9 @@ class Guide:
         elif self._unseen_s > MAX_GAP_S or (has_jumped and self._recording):
             self._drop_take(Phase.WAITING)
         elif self.phase is Phase.PERFORMING:
-            self._perform(time, energy)
+            self._perform(state)
         else:
-            self._count_down(time, energy, passed_s)
+            self._count_down(state, passed_s)
 
     def interrupt(self) -> None:
         """The frames have stopped. The take under way is asked for again when they return."""
@@ -105,11 +110,10 @@ class Guide:
 
     def _start_countdown(self) -> None:
         needs_reading = self.index == 0 or self.cue.gesture == NOTHING
-        is_long = needs_reading and not self._is_second_try
-        self.remaining_s = self.total_s = FIRST_COUNTDOWN_S if is_long else COUNTDOWN_S
+        self.remaining_s = self.total_s = FIRST_COUNTDOWN_S if needs_reading else COUNTDOWN_S
         self._enter(Phase.COUNTDOWN)
 
-    def _count_down(self, time: float, energy: float, passed_s: float) -> None:
+    def _count_down(self, state: PerformerState, passed_s: float) -> None:
         if self._recording is None and self.remaining_s <= _LEAD_IN_S:
             has_waited = self.phase is Phase.SETTLING and self._phase_s >= _MOST_SETTLING_S
             if self._still_s < _SETTLED_S and not has_waited and self.cue.gesture != NOTHING:
@@ -118,43 +122,40 @@ class Guide:
             self._recording = LabelledRecording(
                 self._project, self._camera, self.cue.gesture, self.cue.subject
             )
-            self._performance = Performance(time + self.remaining_s)
+            self._performance = Performance(state.time + self.remaining_s)
             self._enter(Phase.COUNTDOWN)
         self.remaining_s -= passed_s
         if self._recording and self.remaining_s <= _EARLY_START_S:
-            self._performance.add(time, energy)
+            self._performance.add(state)
         if self._recording and self.remaining_s <= 0:
             self.remaining_s = self.total_s = NOTHING_S if self.cue.gesture == NOTHING else 0.0
             self._enter(Phase.PERFORMING)
 
-    def _perform(self, time: float, energy: float) -> None:
-        self._performance.add(time, energy)
-        if not self._performance.is_over(time):
-            return
-        span = self._performance.span
-        if span is None and not self._is_second_try:
-            self._drop_take(Phase.MISSED)
-        else:
-            self._keep_take(*(span or (self._performance.signal_time, time)))
+    def _perform(self, state: PerformerState) -> None:
+        self._performance.add(state)
+        if self._performance.is_over():
+            self._keep_take()
 
-    def _do_nothing(self, time: float, seen_s: float) -> None:
+    def _do_nothing(self, state: PerformerState, seen_s: float) -> None:
+        self._performance.add(state)
         self.remaining_s -= seen_s
         if self._unseen_s > NOTHING_S:
             self._drop_take(Phase.WAITING)
         elif self.remaining_s <= 0:
-            self._keep_take(self._performance.signal_time, time)
+            self._keep_take()
 
-    def _keep_take(self, start: float, end: float) -> None:
+    def _keep_take(self) -> None:
         recording = self._recording
         assert recording
-        recording.mark(self.cue.gesture, start, end)
+        name, subject = self.cue.gesture, self.cue.subject
+        recording.mark(self._performance.label(name, subject, trim=name != NOTHING))
         self._recording = None
         recording.close()
         if not recording.saved_count:  # The frames never reached the recorder
             recording.discard()
             self._enter(Phase.WAITING)
             return
-        self.saved_count += 1
+        self.saved.append(recording.recorder.path)
         self._enter(Phase.SAVED)
         if self.cue.replaces:
             delete_take(self._project, self.cue.replaces)
@@ -166,9 +167,8 @@ class Guide:
         self._enter(phase)
 
     def _go_on(self) -> None:
-        self._is_second_try = self.phase is Phase.MISSED
-        if self.phase is Phase.SAVED and self.index + 1 == len(self.cues):
+        if self.index + 1 == len(self.cues):
             self._enter(Phase.DONE)
         else:
-            self.index += self.phase is Phase.SAVED
+            self.index += 1
             self._start_countdown()

@@ -31,5 +31,9 @@ def gesture_names(text: str, known: Sequence[str] = ()) -> list[str]:
 
 
 def plan_takes(gestures: Sequence[str], subject: str, takes: int) -> list[PlannedTake]:
-    """In rounds: repeats in a row would be more alike than the gesture is in use."""
-    return [PlannedTake(name, subject) for name in [*list(gestures) * takes, NOTHING]]
+    """In rounds: repeats in a row would be more alike than the gesture is in use.
+
+    The long take of nothing comes before the last round, so that it is read by the time that ends.
+    """
+    names = [*list(gestures) * (takes - 1), NOTHING, *gestures]
+    return [PlannedTake(name, subject) for name in names]

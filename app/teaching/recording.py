@@ -37,14 +37,16 @@ class LabelledRecording:
         self.recorder = Recorder(project.new_recording_path(title))
         self.recorder.is_simulated = subject == SIMULATED_PERSON
         self.saved_count = 0
-        self._project, self._camera, self._subject = project, camera, subject
+        self._project, self._camera = project, camera
         self._waiting: list[Label] = []
         camera.recorder = self.recorder
 
-    def mark(self, name: str, start: float, end: float) -> None:
-        """Label a stretch, in the source's time."""
+    def mark(self, label: Label) -> None:
+        """The label's times are the source's."""
         if (zero := self.recorder.start_time) is not None:
-            self._waiting.append(Label(max(start - zero, 0), end - zero, name, self._subject))
+            self._waiting.append(
+                replace(label, start=max(label.start - zero, 0), end=label.end - zero)
+            )
 
     def keep_up(self) -> None:
         """Call now and then, to save the labels that are due and to learn of a full disk."""

@@ -128,9 +128,10 @@ def doubtful_takes(takes: Sequence[Take], progress: Progress = quietly) -> list[
 
 
 def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
-    """Whether the movement goes on past an end of the label, or the person's picture stops there.
+    """Whether the movement goes on past an end of the label, or the person's picture begins there.
 
-    An end that meets another label is not judged: one action may flow into the next.
+    An end that meets another label is not judged: one action may flow into the next. Nor is the
+    end of a recording, at which a held or repeated gesture is meant to be still going.
     """
     if take.action_s is None:
         return False
@@ -139,7 +140,8 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
     inside = energy[(times >= take.action_s[0]) & (times <= take.action_s[1])]
     brisk = max(2 * REST_ENERGY, _BRISK_SHARE * float(np.percentile(inside, 90)))
     others = [t for t in takes if t.path == take.path and t is not take and not t.is_presumed]
-    for first, last in ((take.start - _EDGE_S, take.start), (take.end, take.end + _EDGE_S)):
+    edges = [(take.start - _EDGE_S, take.start), (take.end, take.end + _EDGE_S)]
+    for first, last in edges if times[-1] >= take.end + _EDGE_S else edges[:1]:
         beyond = energy[(times > first) & (times < last)]
         is_free = not any(other.start < last and first < other.end for other in others)
         if is_free and (len(beyond) == 0 or beyond.mean() > brisk):

@@ -4,12 +4,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from kinetrace.app.window.jobs import explain
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import Event
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.models.model import Model
 from kinetrace.core.recognition.recognizer import Recognizer
@@ -19,21 +17,13 @@ from kinetrace.devices.capture import Capture, Captured, CaptureState
 
 _STOP_CHECK_S = 0.05
 _HANDOVER_S = 1.0
-
-
-@dataclass(frozen=True, slots=True)
-class StepSummary:
-    """What must be known of every step, even of one that is never drawn."""
-
-    time: float
-    energy: float
-    events: tuple[Event, ...]
+_MOST_WAITING_STEPS = 900  # Half a minute of a frozen window
 
 
 class Feed:
     """Owns a capture thread and a recognition thread.
 
-    Other threads may replace `models` and `tuning`, take from `outcomes` and read the rest.
+    Other threads may replace `models` and `tuning`, take from `steps` and read the rest.
     `wake` is called on the recognition thread after each frame.
 
     newest: the last frame and its step, which is None if the frame could not be used.
@@ -48,7 +38,7 @@ class Feed:
         self.capture = capture
         self.models = models
         self.tuning = tuning
-        self.outcomes: deque[StepSummary] = deque()
+        self.steps: deque[Step] = deque(maxlen=_MOST_WAITING_STEPS)
         self.newest: tuple[Captured, Step | None] | None = None
         self.model: Model | None = None
         self.model_problem = ""
@@ -113,7 +103,7 @@ class Feed:
             self.frame_problem = self.frame_problem or explain(error)
         else:
             self.frame_problem = ""
-            self.outcomes.append(StepSummary(step.time, step.energy, step.events))
+            self.steps.append(step)
         self.busy_since = None
         if not self.is_ready:
             self._dropped_at_start = self.capture.status.dropped

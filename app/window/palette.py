@@ -1,4 +1,4 @@
-"""Gives each name a colour of its own: the one least like all that are taken. Any thread may ask."""
+"""Gives each name a colour of its own, the least like those that are taken. Any thread may ask."""
 
 import threading
 from collections.abc import Iterator

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from kinetrace.app.window.feed import Feed
 from kinetrace.app.window.models import ModelChoice
+from kinetrace.core.events import Event
 from kinetrace.core.models.model import Model
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
@@ -19,6 +21,7 @@ from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.source import Source, SourceOptions
 
 _STATUS_MS = 200
+_EVENTS_KEPT = 100
 _SLOW_STEP_S = 0.7  # Only compiling takes this long
 _CLOSE_WAIT_S = 1.0
 _COMPILING = "Getting ready…\nThe first start takes a while, compiling code for this computer."
@@ -38,25 +41,27 @@ class LiveState(Enum):
 class LiveStatus:
     """message: why no frames come, for any state but RUNNING.
     problem: why frames come but no labels can, such as a model that does not suit the source.
+    notices: what the source itself has to say, such as that a stretch of it is damaged.
     """
 
     state: LiveState = LiveState.OFF
     message: str = ""
     problem: str = ""
+    notices: tuple[str, ...] = ()
 
 
 class LiveSession(QObject):
     """Runs a camera or the simulated performer through the recogniser.
 
     frame_ready(Frame, Step | None): the newest frame. A busy window skips some.
-    stepped(time, energy): every step, in the source's time, none skipped.
+    stepped(Step): every step, none skipped.
     event_found(Event): every event.
     status_changed(): `status`, `source` or `model` has changed.
     source_closing(): the source is about to be replaced; close your recorder now.
     """
 
     frame_ready = Signal(object, object)
-    stepped = Signal(float, float)
+    stepped = Signal(object)
     event_found = Signal(object)
     status_changed = Signal()
     source_closing = Signal()
@@ -68,6 +73,7 @@ class LiveSession(QObject):
         self.source: Source | None = None  # None until it is open
         self.model: Model | None = None  # The one in use
         self.shown: Captured | None = None  # The last frame sent with `frame_ready`
+        self.events: deque[Event] = deque(maxlen=_EVENTS_KEPT)  # The latest, of this source
         self._request = _Request(None, "", options)
         self.models = ModelChoice()
         self._tuning = Tuning()
@@ -123,6 +129,11 @@ class LiveSession(QObject):
         return self._request.is_fallback
 
     @property
+    def enabled_labels(self) -> frozenset[str]:
+        """Those of `model` that give events."""
+        return self._tuning.enabled_labels(self.model) if self.model else frozenset()
+
+    @property
     def dropped(self) -> int:
         return self._feed.dropped if self._feed else 0
 
@@ -149,6 +160,7 @@ class LiveSession(QObject):
     def _stop_feed(self) -> None:
         if self._feed is None:
             return
+        self.events.clear()
         self.source_closing.emit()
         self._feed.stop()
         self._stopped.append(self._feed)
@@ -168,11 +180,13 @@ class LiveSession(QObject):
         captured, step = feed.newest
         self._update_status()
         # A listener may switch the source, after which nothing more of this feed may be sent.
-        while feed is self._feed and feed.outcomes:
-            outcome = feed.outcomes.popleft()
-            self.stepped.emit(outcome.time, outcome.energy)
-            for event in outcome.events:
-                self.event_found.emit(event)
+        while feed is self._feed and feed.steps:
+            each = feed.steps.popleft()
+            self.events.extend(each.events)
+            self.stepped.emit(each)
+            for event in each.events:
+                if feed is self._feed:
+                    self.event_found.emit(event)
         if feed is self._feed and captured is not self.shown:
             self.shown = captured
             self.frame_ready.emit(captured.frame, step)
@@ -203,7 +217,8 @@ class LiveSession(QObject):
             state = LiveState.OPENING
             name = feed.capture.source.name if feed.capture.source else self.name
             message = f"Starting {name}…" if name else "Looking for a camera…"
-        return LiveStatus(state, message, f"{feed.model_problem}\n{feed.frame_problem}".strip())
+        problem, source = f"{feed.model_problem}\n{feed.frame_problem}".strip(), feed.capture.source
+        return LiveStatus(state, message, problem, source.notices if source else ())
 
 
 @dataclass(slots=True)

@@ -17,6 +17,7 @@ SURFACE = "#171d26"
 RAISED = "#232b38"
 BORDER = "#2e3847"
 WELL = "#080b10"  # Behind pictures and plots
+SCRIM = "#c0080b10"  # Behind words on a picture
 TEXT = "#e9eef5"
 MUTED = "#93a0b3"
 FAINT = "#5d6a7d"

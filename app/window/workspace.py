@@ -42,7 +42,9 @@ class Workspace(QObject):
         self.models = ModelChoice()
         self.tuning = Tuning()
         self.mirror_view = True
+        self.selected_person: int | None = None  # Of the live source, by a click
         self.live = LiveSession(camera_options or SourceOptions(), parent=self)
+        self.live.source_closing.connect(lambda: self.select_person(None))
         settings_path = platformdirs.user_config_path("kinetrace", appauthor=False) / "window.ini"
         self.settings = QSettings(str(settings_path), QSettings.Format.IniFormat)
         self.performer = PerformerControl(self.live, self.settings, lambda: self.project)
@@ -77,6 +79,9 @@ class Workspace(QObject):
             self.tuning = tuning
             self.live.set_tuning(tuning)
             self.tuning_changed.emit()
+
+    def select_person(self, number: int | None) -> None:
+        self.selected_person = number
 
     def open_in_replay(self, path: Path, time_s: float | None = None) -> None:
         self.replay_requested.emit(path, time_s)

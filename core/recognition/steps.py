@@ -33,6 +33,7 @@ class Tuning:
     posture_events: also give an event, such as "posture:walk", whenever the posture changes.
     gestures: the labels that are switched on: None for the model's defaults, "all", or these.
     max_people, zone: whom to follow.
+    extra_labels: switched on besides `gestures`, in whichever model has them.
     """
 
     sensitivity: float = 0.5
@@ -44,6 +45,7 @@ class Tuning:
     gestures: Collection[str] | Literal["all"] | None = None
     max_people: int = MAX_PEOPLE
     zone: Zone | None = None
+    extra_labels: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         if not 1 <= self.max_people <= MAX_PEOPLE:
@@ -64,7 +66,8 @@ class Tuning:
         """The model's labels that give events."""
         chosen = model.default_labels if self.gestures is None else self.gestures
         labels = frozenset(model.labels)
-        return (labels if chosen == "all" else labels.intersection(chosen)) - self.disabled_labels
+        wanted = labels if chosen == "all" else self.extra_labels.union(chosen)
+        return (labels & wanted) - self.disabled_labels
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
-"""The actions that the model knows, each of which can be switched off."""
+"""The actions that the model knows: a switch for each, and how the default ones are done."""
 
+from collections.abc import Set
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -12,15 +13,28 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kinetrace.app.teaching.demonstrations import DEMONSTRATIONS
+from kinetrace.app.window import theme
+from kinetrace.app.window.live.demonstration import DemonstrationView
 from kinetrace.app.window.live.tuning import TuningSlider
 from kinetrace.app.window.widgets.parts import as_tooltip, button, text_label
 from kinetrace.app.window.workspace import Workspace
+from kinetrace.core.events import GestureKind
+from kinetrace.core.models.model import Model
+
+_KINDS = {
+    GestureKind.ONE_OFF: "Done once.",
+    GestureKind.REPEATED: "Repeated for as long as you like.",
+    GestureKind.HELD: "Held still.",
+}
+_OFF_BY_DEFAULT = " Off at first, because everyday movement can set it off."
 
 
 class ActionsPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self._model: Model | None = None
         self._labels: list[str] = []
         self.sensitivity = TuningSlider(
             workspace,
@@ -30,51 +44,91 @@ class ActionsPanel(QWidget):
             "{:.0%}",
             "Lower it against false events; raise it if actions are missed.",
         )
-        self.list = QListWidget()
+        self.demonstration = DemonstrationView()
+        self.list = QListWidget(mouseTracking=True, spacing=2)
         self.list.setAccessibleName("Known actions")
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setSpacing(2)
         self.list.itemChanged.connect(self._on_ticked)
+        self.list.itemEntered.connect(self._demonstrate)
+        self.list.currentItemChanged.connect(self._demonstrate)
         self._count = text_label(role="heading")
-
+        self.defaults_button = button("Defaults", self._restore_defaults)
+        self.all_button = button("All", lambda: self._switch(set(self._labels), on=True))
+        self.none_button = button("None", lambda: self._switch(set(self._labels), on=False))
         self.postures = QCheckBox("Changes of posture are events too")
         self.postures.clicked.connect(self._on_postures_clicked)
 
         row = QHBoxLayout()
-        row.addWidget(self._count, 1)
-        row.addWidget(button("All", lambda: self._switch(set(self._labels), on=True)))
-        row.addWidget(button("None", lambda: self._switch(set(self._labels), on=False)))
+        for each in (self.defaults_button, self.all_button, self.none_button):
+            row.addWidget(each)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(10)
-        column.addWidget(self.sensitivity)
-        column.addLayout(row)
+        column.setSpacing(8)
+        for widget in (self.sensitivity, self.demonstration, self._count):
+            column.addWidget(widget)
         column.addWidget(self.list, 1)
+        column.addLayout(row)
         column.addWidget(self.postures)
 
         workspace.live.status_changed.connect(self._refresh)
         workspace.tuning_changed.connect(self._refresh)
         self._refresh()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self.demonstration.keep_on(None)
+
     def _refresh(self) -> None:
         model = self._workspace.live.model
-        labels = sorted(model.labels, key=str.casefold) if model else []
-        off = self._workspace.tuning.disabled_labels
+        on = self._workspace.live.enabled_labels
         with QSignalBlocker(self.list):
-            if labels != self._labels:
-                self._labels = labels
-                self.list.clear()
-                self.list.addItems(labels)
-            for row, label in enumerate(labels):
-                item = self.list.item(row)
-                item.setToolTip(as_tooltip(label))
-                item.setCheckState(
-                    Qt.CheckState.Unchecked if label in off else Qt.CheckState.Checked
-                )
+            if model is not self._model:
+                self._fill(model)
+            for row, label in enumerate(self._labels):
+                state = Qt.CheckState.Checked if label in on else Qt.CheckState.Unchecked
+                self.list.item(row).setCheckState(state)
         self.postures.setChecked(self._workspace.tuning.posture_events)
-        on_count = len(set(labels) - off)
-        self._count.setText(f"{on_count} of {len(labels)} on" if labels else "No model in use")
+        self._count.setText(f"{len(on)} of {len(self._labels)} on" if model else "No model in use")
+        shown = [label for label in DEMONSTRATIONS if label in on and self._can_show(label)]
+        self.demonstration.play(shown)
+        self.demonstration.setVisible(any(map(self._can_show, self._labels)))
+
+    def _fill(self, model: Model | None) -> None:
+        """The user's own gestures, then those made for control, the other defaults, the rest."""
+        self._model, self._labels = model, []
+        self.list.clear()
+        if model is None:
+            return
+        own, defaults, kinds = self._own_labels(), set(model.default_labels), model.kinds
+        self._labels = sorted(
+            model.labels,
+            key=lambda name: (
+                name not in own,
+                name not in defaults,
+                name not in DEMONSTRATIONS,
+                name.casefold(),
+            ),
+        )
+        for label in self._labels:
+            item = QListWidgetItem(label, self.list)
+            about = _KINDS[kinds[label]] + ("" if label in defaults else _OFF_BY_DEFAULT)
+            item.setToolTip(as_tooltip(f"{label}\n{about}"))
+            if label in defaults:
+                item.setForeground(theme.label_color(label))
+
+    def _own_labels(self) -> set[str]:
+        """Those that the user taught, in a manner that we cannot know."""
+        if self._model is None or self._workspace.models.path is None:
+            return set()
+        _, *added_to = self._model.vocabularies
+        return set(self._model.labels).difference(*(each.labels for each in added_to))
+
+    def _can_show(self, label: str) -> bool:
+        return label in DEMONSTRATIONS and label not in self._own_labels()
+
+    def _demonstrate(self, item: QListWidgetItem | None) -> None:
+        label = self._labels[self.list.row(item)] if item else ""
+        self.demonstration.keep_on(label if self._can_show(label) else None)
 
     def _on_ticked(self, item: QListWidgetItem) -> None:
         label = self._labels[self.list.row(item)]
@@ -83,7 +137,25 @@ class ActionsPanel(QWidget):
     def _on_postures_clicked(self, is_on: bool) -> None:
         self._workspace.tune(replace(self._workspace.tuning, posture_events=is_on))
 
-    def _switch(self, labels: set[str], on: bool) -> None:
+    def _switch(self, labels: Set[str], on: bool) -> None:
         tuning = self._workspace.tuning
-        off = tuning.disabled_labels - labels if on else tuning.disabled_labels | labels
-        self._workspace.tune(replace(tuning, disabled_labels=off))
+        extra, off = tuning.extra_labels, tuning.disabled_labels
+        if on:
+            # A default stays a default: another model's label of that name may be off with reason.
+            plain = replace(tuning, disabled_labels=frozenset())
+            needed = labels - plain.enabled_labels(self._model) if self._model else labels
+            extra, off = extra.union(needed), off.difference(labels)
+        else:
+            extra, off = extra.difference(labels), off.union(labels)
+        self._workspace.tune(replace(tuning, extra_labels=extra, disabled_labels=off))
+
+    def _restore_defaults(self) -> None:
+        tuning = self._workspace.tuning
+        self._workspace.tune(
+            replace(
+                tuning,
+                gestures=None,
+                extra_labels=tuning.extra_labels.difference(self._labels),
+                disabled_labels=tuning.disabled_labels.difference(self._labels),
+            )
+        )

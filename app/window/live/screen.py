@@ -7,19 +7,21 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 from kinetrace.app.window import theme
 from kinetrace.app.window.live.actions import ActionsPanel
 from kinetrace.app.window.live.control import ControlPanel
+from kinetrace.app.window.live.people import PeoplePanel
 from kinetrace.app.window.live.strip import EventStrip
 from kinetrace.app.window.live.tuning import TuningPanel
 from kinetrace.app.window.session import LiveState
+from kinetrace.app.window.widgets.activity import activity_of, person_in
 from kinetrace.app.window.widgets.live_picture import LivePicture
 from kinetrace.app.window.widgets.motion import MotionPanel
 from kinetrace.app.window.widgets.parts import Banner, Card, TabbedCard, action, button
 from kinetrace.app.window.widgets.verdict import ScoresView, VerdictView
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.core.events import Event
 from kinetrace.core.frame import Frame
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
 from kinetrace.core.recognition.steps import Step
 from kinetrace.devices.opening import SIMULATED
+
+_SIDE_HIDDEN, _SIDE_TAB = "layout/live_side_hidden", "layout/live_side_tab"
 
 
 class LiveScreen(QWidget):
@@ -35,9 +37,11 @@ class LiveScreen(QWidget):
         self.strip = EventStrip()
         self.known_actions = ActionsPanel(workspace)
         self.control = ControlPanel(workspace)
+        self.people = PeoplePanel(workspace, self.picture)
         self.side = TabbedCard(
             {
                 "Actions": self.known_actions,
+                "People": self.people,
                 "Control": self.control,
                 "Tuning": TuningPanel(workspace),
             }
@@ -45,6 +49,7 @@ class LiveScreen(QWidget):
         self.pause_button = button("Pause", self._toggle_pause)
         self.bundled_button = button("Use the bundled model", lambda: workspace.use_model(None))
         self.problem = Banner(self.bundled_button)
+        self.notices = Banner()
         self.failure = Banner(
             button("Try again", live.reopen),
             button("Use the simulated performer", lambda: live.open(SIMULATED)),
@@ -57,11 +62,11 @@ class LiveScreen(QWidget):
         action(self, "Show or hide the &side panel", self._toggle_side, "Ctrl+B")
 
         live.frame_ready.connect(self._show_frame)
-        live.stepped.connect(self.strip.add_energy)
-        live.event_found.connect(self._on_event)
+        live.stepped.connect(self.strip.add_step)
         live.status_changed.connect(self._show_status)
         live.source_closing.connect(self._clear)
         self.control.armed_changed.connect(self._show_armed)
+        self._restore_side()
         self._clear()
         self._show_status()
 
@@ -84,7 +89,7 @@ class LiveScreen(QWidget):
         column = QVBoxLayout(main)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(theme.GAP)
-        for banner in (self.failure, self.problem, self.armed):
+        for banner in (self.failure, self.problem, self.notices, self.armed):
             column.addWidget(banner)
         column.addWidget(rows, 1)
         history, line = Card(), QHBoxLayout()
@@ -111,6 +116,8 @@ class LiveScreen(QWidget):
         # As a shortcut, Space would be taken from people who tick boxes with the keyboard.
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self._toggle_pause()
+        elif event.key() == Qt.Key.Key_Escape and self.picture.is_drawing_zone:
+            self.people.draw_button.click()
         else:
             super().keyPressEvent(event)
 
@@ -122,22 +129,17 @@ class LiveScreen(QWidget):
     def _show_frame(self, frame: Frame, step: Step | None) -> None:
         if not self.isVisible():
             return
-        self.verdict.show_step(step, self.strip.events[-1] if self.strip.events else None)
-        # The scores that led to an event stay for as long as it does, or nobody could read them.
-        if self.verdict.shown_event is None:
-            self.scores.show_scores(step.top if step else ())
-        elif step and step.events and step.top:
-            self.scores.show_scores(step.top)
+        events, selected = self._live.events, self._workspace.selected_person
+        self.verdict.show_step(step, events)
+        person = person_in(step, selected)
+        activity = activity_of(person, step.time, events) if step and person else None
+        self.scores.show_person(person, activity.event if activity else None)
         self.motion.projections.mirrored = self.picture.mirrored
-        self.motion.show_frame(frame, step)
-
-    def _on_event(self, event: Event) -> None:
-        if not event.label.startswith(EVENT_PREFIX):  # The posture has its own place
-            self.strip.add_event(event)
+        self.motion.show_frame(frame, step, selected)
 
     def _clear(self) -> None:
         self.verdict.show_step(None)
-        self.scores.show_scores(())
+        self.scores.show_person(None)
         self.motion.show_frame(None)
         self.strip.clear()
 
@@ -147,6 +149,7 @@ class LiveScreen(QWidget):
             self.verdict.show_step(None)
         self.failure.set_text(status.message if status.state is LiveState.FAILED else "")
         self.problem.set_text(status.problem)
+        self.notices.set_text("\n".join(status.notices))
         self.bundled_button.setVisible(self._workspace.models.path is not None)
         self.pause_button.setText("Resume" if self._live.paused else "Pause")
         self._pause_action.setText(f"{self.pause_button.text()}\tSpace")
@@ -159,12 +162,23 @@ class LiveScreen(QWidget):
         self._live.paused = not self._live.paused
 
     def _toggle_armed(self) -> None:
-        self.side.show()
+        self._show_side(True)
         self.side.show_tab(self.control)
         self.control.toggle_armed()
 
     def _toggle_side(self) -> None:
-        self.side.setVisible(self.side.isHidden())
+        self._show_side(self.side.isHidden())
+
+    def _show_side(self, is_shown: bool) -> None:
+        self.side.setVisible(is_shown)
+        self._workspace.settings.setValue(_SIDE_HIDDEN, not is_shown)
+
+    def _restore_side(self) -> None:
+        settings = self._workspace.settings
+        self.side.setHidden(bool(settings.value(_SIDE_HIDDEN, False, bool)))
+        if page := self.side.pages.get(str(settings.value(_SIDE_TAB, "", str))):
+            self.side.show_tab(page)
+        self.side.tab_shown.connect(lambda title: settings.setValue(_SIDE_TAB, title))
 
 
 def _splitter(name: str, orientation: Qt.Orientation) -> QSplitter:

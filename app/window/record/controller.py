@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
+from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.teaching.plan import PlannedTake
 from kinetrace.app.teaching.training import counted
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.frame import Frame
 from kinetrace.core.recognition.steps import Step
 
 
@@ -36,10 +36,8 @@ class RecordingController(QObject):
         self.picture_problem = self.failure = ""
         self._workspace, self._live = workspace, workspace.live
         self._performer = workspace.performer
-        self._is_in_view = False
-        self._live.frame_ready.connect(self._look)
         self._live.stepped.connect(self._step)
-        self._live.source_closing.connect(self._let_go_of_source)
+        self._live.source_closing.connect(self.stop)
         self._live.status_changed.connect(self._check_source)
 
     @property
@@ -91,17 +89,14 @@ class RecordingController(QObject):
         self.changed.emit()
         self.advanced.emit()
 
-    def _look(self, frame: Frame, step: Step | None) -> None:
-        self._is_in_view = bool(step and step.sighting.person)
-        self.picture_problem = (step and step.sighting.problem) or ""
-
-    def _step(self, time: float, energy: float) -> None:
+    def _step(self, step: Step) -> None:
+        self.picture_problem = step.sighting.problem or ""
         session = self.session
         if session is None:
             return
         before = session.phase if isinstance(session, Guide) else None
         try:
-            session.step(time, energy, self._is_in_view)
+            session.step(PerformerState.of(step, self._workspace.selected_person))
         except KinetraceError as error:
             self._fail(str(error))
             return
@@ -129,7 +124,3 @@ class RecordingController(QObject):
     def _fail(self, message: str) -> None:
         self.failure = message
         self.stop()
-
-    def _let_go_of_source(self) -> None:
-        self.stop()
-        self._is_in_view = False

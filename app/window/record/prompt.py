@@ -21,6 +21,7 @@ from kinetrace.core.events import NOTHING
 from kinetrace.core.people import Problem
 
 _SMALLEST_PX = 16
+_PERFORM = "Do it once, or keep it up while this is lit"
 _FIDGET = "Shift your weight, look around, scratch your head"
 
 
@@ -55,15 +56,13 @@ def guided_prompt(guide: Guide, problem: str) -> Prompt:
         advice = problem if problem and problem != Problem.NOBODY else "Step into view"
         dial, share, color = "?", 1.0, theme.WARNING
     elif phase is Phase.SETTLING:
-        advice, color = "Stand still", theme.WARNING
-    elif phase is Phase.MISSED:
-        advice, dial, share, color = "Nothing moved. Once more", "!", 1.0, theme.WARNING
+        advice, color = "Keep still", theme.WARNING
     elif phase in (Phase.SAVED, Phase.DONE):
-        advice, dial, share = "Saved", "✓", 1.0
+        advice, dial, share = "Saved. Relax", "✓", 1.0
     elif is_nothing:
         advice = problem or _FIDGET
     elif phase is Phase.PERFORMING:
-        advice, dial = "Once, then stand still", "Go"
+        advice, dial = _PERFORM, "Go"
     elif problem:
         advice, color = problem, theme.WARNING
     progress = (guide.saved_count, len(guide.cues))
@@ -79,7 +78,7 @@ def free_prompt(free: FreeRecording, problem: str) -> Prompt:
         return Prompt(caption, "Recording", advice, clock, color=theme.DANGER)
     if free.marking == NOTHING:
         return Prompt(caption, "Nothing in particular", "Until the next key", clock, is_lit=True)
-    return Prompt(caption, free.marking, "Until the movement ends", clock, is_lit=True)
+    return Prompt(caption, free.marking, "Until the gesture ends", clock, is_lit=True)
 
 
 class PromptView(PaintedWidget):

@@ -27,7 +27,10 @@ from kinetrace.core.recognition.steps import Step
 
 _SIDE_PX = 290
 _KEY_NAME_PX = 150
-_PLACING = "Stand where you will use the gestures, with room in the picture for outstretched arms."
+_PLACING = (
+    "Stand or sit where you will use the gestures, with room for them in the picture. "
+    "If others are in view, click the person to record."
+)
 _SIMULATED = (
     "The simulated performer stands in for you, and makes up a movement for each name. "
     "To record yourself, choose a camera under Source."

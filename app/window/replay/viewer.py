@@ -39,6 +39,7 @@ class Viewer(QWidget):
         row.setSpacing(theme.GAP)
         row.addLayout(column, 9)
         row.addWidget(self.motion, 5)
+        self.picture.person_selected.connect(self._show_frame)
         review.recording_changed.connect(self._show_frame)
         review.analysis_changed.connect(self._show_frame)
         review.player.frame_changed.connect(self._show_frame)
@@ -51,10 +52,11 @@ class Viewer(QWidget):
         trouble = step.sighting.problem if step else None
         self.picture.notice = (trouble or "") if frame else review.player.problem or "Opening…"
         self.picture.simulated = bool(review.player.footage and review.player.footage.is_simulated)
-        self.picture.show_frame(frame, step)
-        self.motion.show_frame(frame, step)
         event = event_on_show(review.events, step.time) if step else None
-        self.verdict.show_step(step, event, self._remark())
+        self.picture.events = events = [event] if event else []
+        self.picture.show_frame(frame, step)
+        self.motion.show_frame(frame, step, self.picture.selected)
+        self.verdict.show_step(step, events, self._remark())
         waiting = self._why_no_verdict()
         self.waiting.setText(waiting)
         self.waiting.setVisible(bool(waiting))

@@ -32,9 +32,16 @@ def restore_workspace(camera_options: SourceOptions, model: Path | None) -> Work
     with suppress(KinetraceError, KeyError, TypeError, ValueError):
         stored = dict(json.loads(_text(settings, "tuning")))
         off = frozenset(stored.pop("disabled_labels"))
+        extra = frozenset(stored.pop("extra_labels", ()))
+        for name in ("gestures", "max_people", "zone"):
+            stored.pop(name, None)
         posture_events = stored.pop("posture_events", False) is True
         numbers = {name: float(value) for name, value in stored.items()}
-        workspace.tune(Tuning(disabled_labels=off, posture_events=posture_events, **numbers))
+        workspace.tune(
+            Tuning(
+                disabled_labels=off, extra_labels=extra, posture_events=posture_events, **numbers
+            )
+        )
     if chosen := model or _text(settings, "model"):
         workspace.choose(ModelChoice(Path(chosen)))
 

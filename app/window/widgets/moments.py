@@ -17,14 +17,16 @@ class MomentsView(pg.PlotWidget):
 
     def __init__(self, views: Sequence[str], colors: Sequence[str]) -> None:
         super().__init__(background=theme.SURFACE, enableMenu=False)
-        self._views = views
         places = 8 * np.arange(3)[:, None] + np.arange(1, 8)
         self._groups = [
             pg.BarGraphItem(x=x, height=np.zeros(7), width=0.7, brush=color, pen=pg.mkPen(None))
             for x, color in zip(places, colors, strict=True)
         ]
-        self._names = [pg.TextItem(color=color, anchor=(0, 0.2)) for color in colors]
-        for x, group, name in zip(places, self._groups, self._names, strict=True):
+        names = [
+            pg.TextItem(view, color, anchor=(0, 0.2))
+            for view, color in zip(views, colors, strict=True)
+        ]
+        for x, group, name in zip(places, self._groups, names, strict=True):
             name.setFont(theme.font(11))
             name.setPos(x[0] - 0.6, _TOP)
             self.addItem(group)
@@ -51,7 +53,6 @@ class MomentsView(pg.PlotWidget):
     def sizeHint(self) -> QSize:
         return QSize(400, 150)
 
-    def show_moments(self, moments: np.ndarray | None, has_depth: bool = True) -> None:
-        for view, (group, name) in enumerate(zip(self._groups, self._names, strict=True)):
+    def show_moments(self, moments: np.ndarray | None) -> None:
+        for view, group in enumerate(self._groups):
             group.setOpts(height=np.zeros(7) if moments is None else np.sqrt(moments[view]))
-            name.setText(self._views[view] if has_depth or not view else "Needs depth")

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -61,7 +61,7 @@ def draw_pill(painter: QPainter, area: QRectF, color: str | QColor, radius: floa
 
 
 def draw_chip(
-    painter: QPainter, corner: QPointF, text: str, ink: str = theme.TEXT, fill: str = "#c0080b10"
+    painter: QPainter, corner: QPointF, text: str, ink: str = theme.TEXT, fill: str = theme.SCRIM
 ) -> QRectF:
     """Draw a small caption on a patch whose top left is `corner`, and return the patch."""
     chip = _chip(text, ink, fill, painter.device().devicePixelRatioF())
@@ -69,10 +69,15 @@ def draw_chip(
     return QRectF(corner, chip.deviceIndependentSize())
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
+def chip_size(text: str) -> QSizeF:
+    return QSizeF(QFontMetrics(theme.font(11, bold=True)).horizontalAdvance(text) + 14, 20)
+
+
+@lru_cache(maxsize=64)
 def _chip(text: str, ink: str, fill: str, pixel_ratio: float) -> QImage:
     """Kept, because the same few chips lie on every frame."""
-    area = QRectF(0, 0, QFontMetrics(theme.font(11, bold=True)).horizontalAdvance(text) + 14, 20)
+    area = QRectF(QPointF(), chip_size(text))
     chip = QImage((area.size() * pixel_ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     chip.setDevicePixelRatio(pixel_ratio)
     chip.fill(0)

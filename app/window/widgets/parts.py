@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -96,7 +96,8 @@ class Card(QFrame):
         self.body.setSpacing(6)
         self.header = QHBoxLayout()
         if heading:
-            self.header.addWidget(text_label(heading, "heading"), 1)
+            self.heading = text_label(heading, "heading")
+            self.header.addWidget(self.heading, 1)
             self.body.addLayout(self.header)
         for content in contents:
             self.body.addWidget(content, 1)
@@ -104,6 +105,8 @@ class Card(QFrame):
 
 class TabbedCard(Card):
     """A card that shows one of several pages."""
+
+    tab_shown = Signal(str)
 
     def __init__(self, pages: dict[str, QWidget]) -> None:
         super().__init__()
@@ -115,6 +118,8 @@ class TabbedCard(Card):
             self._tabs.addButton(tab, index)
             self.header.addWidget(tab)
             self._pages.addWidget(page)
+        self.pages = pages
+        self._pages.currentChanged.connect(lambda index: self.tab_shown.emit([*pages][index]))
         self.body.setSpacing(12)
         self.body.addLayout(self.header)
         self.body.addWidget(self._pages, 1)

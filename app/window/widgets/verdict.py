@@ -1,9 +1,12 @@
 """What the recogniser makes of the movement: the label in large type, and the top scores."""
 
+from collections.abc import Reversible
+
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from kinetrace.app.window import theme
+from kinetrace.app.window.widgets.activity import Certainty, activity_of, person_in
 from kinetrace.app.window.widgets.painting import (
     RIGHT,
     WRAPPED,
@@ -12,16 +15,14 @@ from kinetrace.app.window.widgets.painting import (
     draw_text,
 )
 from kinetrace.core.events import Event, Guess
-from kinetrace.core.recognition.steps import Step
+from kinetrace.core.recognition.steps import PersonStep, Step
 
-_UNINTERRUPTED_S = 1.0  # An event is shown this long even if the next action has begun
-_SHOWN_S = 2.0
 _POSTURE_WIDTH = 150
 _SCORE_ROWS = 5
 
 
 class VerdictView(PaintedWidget):
-    """The label, as tall as the widget allows, with the posture beside it.
+    """The label of the person in control, as tall as the widget allows, and their posture.
 
     text, caption, posture, shown_event: what is on show.
     """
@@ -37,20 +38,21 @@ class VerdictView(PaintedWidget):
         return QSize(600, 84)
 
     def show_step(
-        self, step: Step | None, last_event: Event | None = None, remark: str = "Watching"
+        self, step: Step | None, events: Reversible[Event] = (), remark: str = "Watching"
     ) -> None:
-        """Show the latest event for a moment, and otherwise the action under way, if any."""
+        """`events` are everybody's, in the order of their decision."""
         text, caption = ("No action", remark) if step else ("Waiting", "")
-        color = theme.FAINT
-        self.shown_event = None
-        if step and step.provisional:
-            text, caption, color = f"{step.provisional.label}…", "Under way", theme.MUTED
-        if step and last_event:
-            age_s = step.time - last_event.at
-            if 0 <= age_s < (_UNINTERRUPTED_S if step.provisional else _SHOWN_S):
-                text, caption = last_event.label, f"Recognised · {last_event.score:.0%}"
-                color, self.shown_event = theme.label_color(text).name(), last_event
-        shown = (text, caption, color, (step and step.posture) or "")
+        color, person = theme.FAINT, person_in(step)
+        activity = activity_of(person, step.time, events) if step and person else None
+        self.shown_event = event = activity.event if activity else None
+        if activity:
+            text = activity.text
+            caption = f"{activity.certainty} · {event.score:.0%}" if event else activity.certainty
+            is_guess = activity.certainty is Certainty.UNDER_WAY
+            color = theme.MUTED if is_guess else theme.label_color(activity.label).name()
+        if step and person and step.people[1:]:
+            caption = f"Person {person.number} is in control · {caption}"
+        shown = (text, str(caption), color, (person and person.posture) or "")
         if shown != (self.text, self.caption, self._color, self.posture):
             self.text, self.caption, self._color, self.posture = shown
             self.setAccessibleName(f"{caption}: {text}")
@@ -72,26 +74,38 @@ class VerdictView(PaintedWidget):
 
 
 class ScoresView(PaintedWidget):
-    """The best few labels, each with a bar for its score."""
+    """One person's best few labels, each with a bar for its score.
+
+    rows: the labels and their percentages.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: list[tuple[str, int]] = []
+        self.rows: list[tuple[str, int]] = []
+        self._held_for: Event | None = None
         self.setMinimumSize(150, 24 * _SCORE_ROWS)
         self.setAccessibleName("Top scores")
 
-    def show_scores(self, guesses: tuple[Guess, ...]) -> None:
+    def show_person(self, person: PersonStep | None, event: Event | None = None) -> None:
+        """While their `event` is on show, it leads with its own score and the rest hold still."""
+        guesses = list(person.top) if person else []
+        if event and event == self._held_for:
+            return
+        if event:
+            rivals = [g for g in guesses if g.label != event.label and g.score <= event.score]
+            guesses = [Guess(event.label, event.score), *rivals]
+        self._held_for = event
         rows = [(guess.label, round(100 * guess.score)) for guess in guesses[:_SCORE_ROWS]]
-        if rows != self._rows:
-            self._rows = rows
+        if rows != self.rows:
+            self.rows = rows
             self.update()
 
     def draw(self, painter: QPainter) -> None:
-        if not self._rows:
+        if not self.rows:
             area = QRectF(self.rect())
             draw_text(painter, area, "Scores appear while\nsomeone moves", align=WRAPPED)
         pitch = min(46, self.height() / _SCORE_ROWS)
-        for row, (label, percent) in enumerate(self._rows):
+        for row, (label, percent) in enumerate(self.rows):
             top = row * pitch + (pitch - 24) / 2
             track = QRectF(0, top + 19, self.width(), 4)
             draw_pill(painter, track, theme.RAISED, 2)

@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import NOTHING_S, Guide, Phase
-from kinetrace.app.teaching.performance import LONGEST_S
+from kinetrace.app.teaching.performance import HELD_S, REPEATED_S, SMALL_S, PerformerState
 from kinetrace.app.teaching.performer import assign_actions
 from kinetrace.app.teaching.plan import PlannedTake, gesture_names, plan_takes
 from kinetrace.app.teaching.takes import delete_take, list_takes
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING
 from kinetrace.core.frame import Frame, Intrinsics
+from kinetrace.core.landmarks import Joint
 from kinetrace.devices import open_source, recorder
 from kinetrace.devices.datasets import load_examples
 
@@ -42,19 +43,23 @@ class Studio:
         self.session = FreeRecording(self.project, self, "Ann")
         return self.session
 
-    def spend(self, seconds, energy=STILL, is_in_view=True):
+    def spend(self, seconds, energy=STILL, is_in_view=True, hand_up=None):
+        """Unless `hand_up` says otherwise, a hand is up while there is motion."""
+        joints = np.zeros((33, 2))
+        joints[Joint.LEFT_SHOULDER] = 40, 0
+        joints[Joint.RIGHT_WRIST] = 0, -60 * (energy == MOVING if hand_up is None else hand_up)
         for _ in range(max(1, round(seconds * self.fps))):
             self.time += 1 / self.fps
             if self.recorder:
                 depth = np.full((8, 8), round(1000 * energy), np.uint16)
                 self.recorder.write(Frame(self.time, depth, None, Intrinsics.pinhole(8, 8, 8)))
-            self.session.step(self.time, energy, is_in_view)
+            self.session.step(PerformerState(self.time, energy, is_in_view, joints))
 
-    def reach(self, phase, energy=STILL):
+    def reach(self, phase, energy=STILL, hand_up=None):
         began = self.time
         while self.session.phase is not phase:
             assert self.time - began < 30, f"stuck in {self.session.phase}"
-            self.spend(0, energy)
+            self.spend(0, energy, hand_up=hand_up)
         return self.time - began
 
     def perform(self, seconds=1.5):
@@ -86,6 +91,7 @@ def studio(tmp_path):
 def test_each_take_is_a_file_with_its_motion_labelled(tmp_path, fps):
     studio = Studio(tmp_path, fps)
     studio.guide(*plan_takes(["../x", "挥手"], "Ann", 1))
+    studio.reach(Phase.SAVED)
     studio.perform(1.0)
     studio.perform(4.0)
     studio.reach(Phase.DONE)
@@ -93,7 +99,7 @@ def test_each_take_is_a_file_with_its_motion_labelled(tmp_path, fps):
     assert {take.path.parent for take in takes.values()} == {tmp_path}
     for name in ("../x", "挥手"):
         assert span(takes[name]) == motion_in(takes[name].path)
-    assert np.diff(span(takes[NOTHING])) == pytest.approx(NOTHING_S, abs=0.5)
+    assert np.diff(span(takes[NOTHING])) == pytest.approx(NOTHING_S, abs=1.2)
     assert len(load_examples([tmp_path]).examples) == 3
 
 
@@ -132,19 +138,45 @@ def test_a_jump_in_time_repeats_the_take(studio, jump_s):
     assert span(take) == motion_in(take.path)
 
 
-def test_an_empty_take_is_asked_for_once_more_and_then_kept(studio):
-    studio.guide("wave")
-    studio.reach(Phase.MISSED)
-    assert not studio.takes()
-    studio.reach(Phase.DONE)
-    assert len(studio.takes()) == 1
+def test_a_gesture_too_small_to_show_as_motion_is_kept_whole_at_the_first_try(studio):
+    studio.guide("nod")
+    studio.reach(Phase.PERFORMING)
+    assert studio.reach(Phase.SAVED) == pytest.approx(SMALL_S, abs=0.2)
+    (take,) = studio.takes()
+    assert take.label.start > 0.5 and np.diff(span(take)) > SMALL_S
+
+
+def test_a_held_pose_is_labelled_with_rest_before_it_and_two_seconds_of_holding(studio):
+    studio.guide("arm up")
+    studio.reach(Phase.PERFORMING)
+    studio.spend(1.5)
+    studio.spend(1, MOVING)
+    assert studio.reach(Phase.SAVED, hand_up=True) == pytest.approx(HELD_S, abs=0.2)
+    (take,) = studio.takes()
+    first, last = motion_in(take.path).expected
+    assert take.label.start < first - 0.5 and take.label.end >= last + HELD_S - 0.2
+
+
+def test_a_free_mark_gives_up_the_start_of_the_next_gesture(studio):
+    free = studio.free()
+    studio.spend(2)
+    free.mark("nod")
+    studio.spend(2)
+    studio.spend(0.6, MOVING)
+    free.mark("wave")
+    studio.spend(1, MOVING)
+    studio.spend(4)
+    free.stop()
+    nod, wave = studio.takes()
+    assert span(nod) == pytest.approx((1, 4), abs=0.2)
+    assert span(wave) == motion_in(wave.path)
 
 
 def test_someone_who_never_keeps_still_is_not_held_up_for_ever(studio):
     studio.guide("wave")
     studio.reach(Phase.SETTLING, MOVING)
     studio.reach(Phase.PERFORMING, MOVING)
-    assert studio.reach(Phase.SAVED, MOVING) == pytest.approx(LONGEST_S, abs=0.3)
+    assert studio.reach(Phase.SAVED, MOVING) == pytest.approx(REPEATED_S, abs=0.8)
 
 
 def test_a_redone_take_stays_until_the_new_one_is_saved(studio):

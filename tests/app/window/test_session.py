@@ -33,7 +33,7 @@ def test_without_a_name_the_best_source_is_found(live, rig, until, connected, pr
 
 def test_a_busy_window_skips_pictures_but_no_step(live, until):
     times, pictures = [], []
-    live.stepped.connect(lambda time_s, energy: times.append(time_s))
+    live.stepped.connect(lambda step: times.append(step.time))
     live.frame_ready.connect(lambda frame, step: (pictures.append(frame), time.sleep(0.2)))
     live.open("simulated")
     until(lambda: len(times) >= 15)

@@ -11,6 +11,7 @@ from kinetrace.app.review.analysis import Analysis
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.timeline.axis import clock_text
 from kinetrace.app.window.replay.timeline.lanes import color_of
+from kinetrace.app.window.widgets.activity import person_in
 from kinetrace.app.window.widgets.motion import draw_projections
 from kinetrace.app.window.widgets.painting import RIGHT, draw_text
 from kinetrace.app.window.widgets.picture import draw_pictures
@@ -38,8 +39,7 @@ def annotated_pictures(
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.fillRect(_PICTURES, QColor(theme.WELL))
             draw_pictures(painter, _PICTURES, frame, step)
-            projections = step.projections if step else None
-            draw_projections(painter, _PROJECTIONS, projections, frame.depth is not None)
+            draw_projections(painter, _PROJECTIONS, person_in(step), frame.depth is not None)
             _draw_caption(painter, _LABEL, "Label", _under_way(labels, frame.time))
             _draw_caption(painter, _EVENT, "Model", _under_way(events, frame.time))
             clock = QRectF(_LABEL.left(), _LABEL.top(), _LABEL.width(), 22)

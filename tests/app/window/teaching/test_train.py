@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching import lessons
+from kinetrace.app.teaching import training
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Intrinsics
@@ -112,7 +112,7 @@ def test_swapped_labels_are_too_alike_and_their_cell_opens(project, screen, trai
 
 @pytest.mark.parametrize("way_out", ["cancel", "quit", "project"])
 def test_stopping_leaves_no_model(way_out, project, screen, main_window, click, until, monkeypatch):
-    has_begun, real = threading.Event(), lessons.train
+    has_begun, real = threading.Event(), training.train
 
     def endless(takes, recipe, progress, base):
         def hold(*state):
@@ -123,7 +123,7 @@ def test_stopping_leaves_no_model(way_out, project, screen, main_window, click, 
 
         return real(takes, recipe, hold, base)
 
-    monkeypatch.setattr(lessons, "train", endless)
+    monkeypatch.setattr(training, "train", endless)
     click(screen.form.train_button)
     until(has_begun.is_set)
     if way_out == "cancel":
@@ -152,16 +152,16 @@ def test_empty_cut_off_and_odd_takes_are_flagged(project):
     relabel(project, "cut", label="half", end=2.8)
     relabel(project, "empty", label="still", start=0, end=0.8)
     relabel(project, "odd", label="salute")
-    read = lessons.read_project(project)
-    flags = {take.path.stem: why for take, why in lessons.doubtful_takes(read.takes)}
+    read = training.read_project(project)
+    flags = {take.path.stem: why for take, why in training.doubtful_takes(read.takes)}
     assert flags == {"cut": "cut off", "empty": "nothing moves", "odd": "unlike the other takes"}
-    usable = lessons.for_one_model(read)
+    usable = training.for_one_model(read)
     assert "still" not in {take.label for take in usable.takes} and '"still"' in usable.notes[0]
 
 
 def test_simulated_takes_never_join_real_ones(project):
     for name in ("salute-0", "salute-1"):
         relabel(project, name, subject=SIMULATED_PERSON)
-    usable = lessons.for_one_model(lessons.read_project(project))
+    usable = training.for_one_model(training.read_project(project))
     assert {take.label for take in usable.gestures} == {"side_kick"}
     assert "2 recordings of the simulated performer" in usable.notes[0]

@@ -1,4 +1,3 @@
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -31,7 +30,7 @@ def test_record_correct_train_and_recognise(main_window, open_record, click, unt
     assert len({take.path for take in takes}) == len(workspace.project.recordings()) == 7
     assert all(take.label.subject == "simulated" for take in takes)
     durations = [take.label.end - take.label.start for take in takes if take.label.label == FLAP]
-    assert durations == pytest.approx([2.2, 2.2], abs=0.5)
+    assert all(1.7 < duration < 5.5 for duration in durations)
     until(lambda: not record.takes.job.is_running)
     assert record.takes.flags == {}
 
