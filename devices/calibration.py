@@ -17,6 +17,7 @@ AZURE_DEPTH_MODES = {
     "WFOV_2X2BINNED": (512, 512, 512, 0, 0),
     "WFOV_UNBINNED": (1024, 1024, 1024, 0, 0),
 }
+AZURE_FOCAL_PER_SIDE = 0.493  # Of the calibrated square, in a typical unit
 FARTHEST_KINECT_V1_MM = 10_000
 
 
@@ -40,6 +41,12 @@ def azure_lens(calibration_json: str | bytes, depth_mode: str) -> Intrinsics:
     return Intrinsics(
         width, height, fx * side, fy * side, *centre, (k1, k2, p1, p2, k3, k4, k5, k6)
     )
+
+
+def usual_azure_focal_px(width: int, height: int) -> float | None:
+    """For depth of a size that an Azure Kinect gives, whose own calibration is lost."""
+    sides = (mode[2] for mode in AZURE_DEPTH_MODES.values() if mode[:2] == (width, height))
+    return next((side * AZURE_FOCAL_PER_SIDE for side in sides), None)
 
 
 def realsense_context() -> Any:

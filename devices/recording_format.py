@@ -25,6 +25,7 @@ FORMAT_VERSION = 1
 VERSION_TAG = "KINETRACE_FORMAT"
 DROPPED_TAG = "KINETRACE_DROPPED_FRAMES"  # Decimal with leading zeros; kept current while recording
 SIMULATED_TAG = "KINETRACE_SIMULATED"  # "1", and only on recordings of the simulated performer
+CALIBRATION_TAG = "KINETRACE_CALIBRATION"  # As the attachment, which FFmpeg's copies leave behind
 
 # `title` tags of the tracks
 DEPTH_TRACK = "DEPTH"
@@ -39,7 +40,7 @@ def encode_calibration(lens: Intrinsics | None) -> bytes:
     return json.dumps(fields, default=lambda number: number.item()).encode()
 
 
-def decode_calibration(attachment: bytes) -> Intrinsics | None:
+def decode_calibration(attachment: str | bytes) -> Intrinsics | None:
     """The depth lens, or None without metric depth. Raises ValueError if it is damaged."""
     try:
         lens = json.loads(attachment)["intrinsics"]

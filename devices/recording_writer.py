@@ -6,11 +6,13 @@ from io import FileIO
 import av
 import cv2
 import numpy as np
+from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from kinetrace.core.frame import Frame
 from kinetrace.devices.recording_format import (
     CALIBRATION_ATTACHMENT,
+    CALIBRATION_TAG,
     COLOR_TRACK,
     DEPTH_TRACK,
     DROPPED_TAG,
@@ -51,6 +53,8 @@ class RecordingWriter:
         self._depth = None
         if first.depth is not None:
             self._depth = self._add_track(DEPTH_TRACK, "ffv1", "gray16le", first.depth)
+            # A tool that copies one track takes this one, rather than the larger colour.
+            self._depth.disposition = Disposition.default
             # Level 3 has checksums, but cannot cut a single column into slices.
             is_column = first.depth.shape[1] == 1
             self._depth.cctx.options = (
@@ -59,9 +63,9 @@ class RecordingWriter:
         picture = first.depth if first.color is None else first.color
         assert picture is not None
         self._color = self._add_track(COLOR_TRACK, "mjpeg", "yuvj420p", picture)
-        self._container.add_attachment(
-            CALIBRATION_ATTACHMENT, "application/json", encode_calibration(first.intrinsics)
-        )
+        calibration = encode_calibration(first.intrinsics)
+        self._container.add_attachment(CALIBRATION_ATTACHMENT, "application/json", calibration)
+        self._container.metadata[CALIBRATION_TAG] = calibration.decode()
         self._container.start_encoding()
         self._dropped_offset = self._find_dropped_digits()
 

@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -83,7 +83,15 @@ class FileSource(Source):
 
     @abstractmethod
     def frames_from(self, index: int) -> Iterator[Frame]:
-        """The frames from `times[index]` to the end."""
+        """The frames from `times[index]` to the end, but for those that a video has lost."""
+
+    def frames_at(self, indices: Iterable[int]) -> Iterator[Frame]:
+        """Only these frames, in rising order. A format decodes no others unless it has to."""
+        wanted = set(self.times[list(indices)].tolist())
+        return (frame for frame in self if frame.time in wanted)
+
+    def check(self) -> None:
+        """Add to `notices` whatever damage can be found without decoding."""
 
     def details(self) -> dict[str, str]:
         """What there is to say about the file, as headings and their text."""

@@ -15,11 +15,21 @@ DECODER_OPTIONS = {"max_pixels": str((MAX_FRAME_SIDE_PX + 128) ** 2)}
 PICTURE_CODECS = {b"\x89PNG": "png", b"\xff\xd8": "mjpeg", b"BM": "bmp", b"P5": "pgm", b"P6": "ppm"}
 PICTURE_CODECS |= {b"II*\0": "tiff", b"MM\0*": "tiff"}
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff"}
+GREY_WITHIN = 6  # Of 255: how far lossy coding moves a grey pixel's channels apart
+BLANK_WITHIN = 24
 
 
 def is_deep_grey(pixels: VideoFormat | None) -> bool:
     """Whether this is one channel of more than 8 bits, which is how depth is stored."""
     return pixels is not None and pixels.name.startswith("gray") and pixels.components[0].bits > 8
+
+
+def is_grey(rgb: np.ndarray) -> bool | None:
+    """Whether a picture has no colour at all. None for a blank one, which could become either."""
+    some = rgb[::4, ::4]
+    if np.ptp(some, axis=2).max() > GREY_WITHIN:
+        return False
+    return True if np.ptp(some) > BLANK_WITHIN else None
 
 
 def picture_codec(head: bytes) -> str | None:
@@ -69,4 +79,12 @@ class Converter:
 
 
 def _upright(picture: np.ndarray, frame: av.VideoFrame) -> np.ndarray:
-    return np.rot90(picture, round(frame.rotation / 90))
+    """Turned and flipped as its display matrix says, to the nearest quarter turn."""
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return picture
+    # A stored (x, y) is shown at (a x + c y, b x + d y).
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    if abs(b) + abs(c) > abs(a) + abs(d):
+        picture, a, d = picture.swapaxes(0, 1), c, b
+    return picture[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]

@@ -2,7 +2,7 @@
 
 import stat
 from abc import abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,8 +16,8 @@ from kinetrace.core.limits import MAX_FILE_FRAMES, MAX_FRAME_SIDE_PX, MAX_TEXT_B
 from kinetrace.devices.calibration import mirror_lens, to_millimetres
 from kinetrace.devices.source import FileSource, SourceOptions
 
-# Frames as the file stores them: depth in its own units and number type, and RGB colour.
-Pictures = Generator[tuple[np.ndarray | None, np.ndarray | None]]
+# Frames as the file stores them: the number, depth in its own units and type, and RGB colour.
+type Pictures = Generator[tuple[int, np.ndarray | None, np.ndarray | None]]
 
 SHORTEST_STEP_S = 1e-4
 USUAL_FPS = 30.0
@@ -32,7 +32,8 @@ class Layout:
     size: width and height of the depth, or else of the colour.
     times: seconds from any origin, one for each frame.
     mm_per_unit: None for depth without a metric scale.
-    lens: None for a Kinect v1's field of view.
+    lens: None for a centred one of `usual_focal_px`, or else with a Kinect v1's field of view.
+    is_grey: it is read as colour but has none, so it may be depth.
     """
 
     kind: str
@@ -42,7 +43,9 @@ class Layout:
     has_color: bool = False
     mm_per_unit: float | None = 1.0
     lens: Intrinsics | None = None
+    usual_focal_px: float | None = None
     mirrored: bool = False
+    is_grey: bool = False
 
 
 class Reader(FileSource):
@@ -62,6 +65,11 @@ class Reader(FileSource):
         self._lens = self._choose_lens() if layout.has_depth and self._mm_per_unit else None
         depth_modality = Modality.DEPTH if self._lens else Modality.RELATIVE_DEPTH
         self.modality = depth_modality if layout.has_depth else Modality.COLOR
+        if layout.is_grey:
+            self.notify(
+                f"{path} is a grey video, and is being read as colour. "
+                "If it holds depth, say so with --depth."
+            )
 
     @staticmethod
     @abstractmethod
@@ -70,41 +78,48 @@ class Reader(FileSource):
 
     @abstractmethod
     def _describe(self) -> Layout:
-        """Look at `self.path`, and keep what `_pictures_from` needs."""
+        """Look at `self.path`, and keep what `_pictures_at` needs."""
 
     @abstractmethod
-    def _pictures_from(self, index: int) -> Pictures:
-        """The stored frames from this one on. Several of these may be under way at once."""
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
+        """The stored frames with these rising numbers. Several calls may be under way at once."""
 
     @property
     def times(self) -> np.ndarray:
         return self._times
 
     def frames_from(self, index: int) -> Iterator[Frame]:
-        index = max(int(index), 0)
-        if index >= len(self._times):
-            return
-        with reading(self.path), closing(self._pictures_from(index)) as pictures:
-            for time, (depth, color) in zip(self._times[index:], pictures, strict=False):
-                yield self._frame(float(time), depth, color)
+        numbers = np.arange(max(int(index), 0), len(self._times))
+        return (frame for _, frame in self._numbered_frames(numbers))
 
     def __iter__(self) -> Iterator[Frame]:
-        """Frames after a damaged one are still given. The error comes at the end."""
-        index, has_gone_on = 0, False
+        return self.frames_at(range(len(self._times)))
+
+    def frames_at(self, indices: Iterable[int]) -> Iterator[Frame]:
+        """Frames after one that cannot be read are still given. The error comes at the end."""
+        numbers, has_gone_on = np.fromiter(indices, np.int64), False
         errors: list[KinetraceError] = []
-        while index < len(self._times) and len(errors) < MOST_DAMAGED_PLACES:
+        while len(errors) < MOST_DAMAGED_PLACES:
+            reached = -1
             try:
-                for frame in self.frames_from(index):
-                    index, has_gone_on = index + 1, bool(errors)
+                for number, frame in self._numbered_frames(numbers):
+                    reached, has_gone_on = number, bool(errors)
                     yield frame
                 break
             except KinetraceError as error:
                 errors.append(error)
-                index += 1
+                numbers = numbers[numbers > reached][1:]
         if has_gone_on:
             raise KinetraceError(f"{errors[0]} Or keep its whole frames with `kinetrace record`.")
         if errors:
             raise errors[0]
+
+    def _numbered_frames(self, numbers: np.ndarray) -> Iterator[tuple[int, Frame]]:
+        if not len(numbers):
+            return
+        with reading(self.path), closing(self._pictures_at(numbers)) as pictures:
+            for number, depth, color in pictures:
+                yield number, self._frame(float(self._times[number]), depth, color)
 
     def details(self) -> dict[str, str]:
         details = {"Format": self.layout.kind, **super().details()}
@@ -127,7 +142,7 @@ class Reader(FileSource):
         return details
 
     def _choose_lens(self) -> Intrinsics:
-        lens = self.layout.lens or Intrinsics.pinhole(*self.layout.size)
+        lens = self.layout.lens or Intrinsics.pinhole(*self.layout.size, self.layout.usual_focal_px)
         if focal := self.options.focal:
             lens = replace(lens, fx=focal, fy=focal)
         numbers = (lens.fx, lens.fy, lens.cx, lens.cy, *lens.distortion)
@@ -148,11 +163,23 @@ class Reader(FileSource):
             depth = cv2.flip(depth, 1) if self._mirrored else depth
         if color is not None:
             if depth is None and color.shape[1::-1] != self.layout.size:
-                color = cv2.resize(color, self.layout.size, interpolation=cv2.INTER_AREA)
+                color = _fitted(color, *self.layout.size)
             color = (
                 cv2.flip(color, 1) if self._mirrored else np.require(color, requirements=("C", "W"))
             )
         return Frame(time, depth, color, self._lens)
+
+
+def _fitted(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Scaled to this size without squeezing anybody, between black bars if need be."""
+    scale = min(width / picture.shape[1], height / picture.shape[0])
+    wide, high = (max(round(side * scale), 1) for side in picture.shape[1::-1])
+    fitted = np.zeros((height, width, 3), np.uint8)
+    left, top = (width - wide) // 2, (height - high) // 2
+    fitted[top : top + high, left : left + wide] = cv2.resize(
+        picture, (wide, high), interpolation=cv2.INTER_AREA
+    )
+    return fitted
 
 
 def damaged(path: Path, cause: object) -> KinetraceError:

@@ -65,9 +65,9 @@ class MatlabClip(Reader):
         frames, width, height = self._clip.shape
         return VARIABLES[name].layout("MATLAB", width, height, frames)
 
-    def _pictures_from(self, index: int) -> Pictures:
-        for columns in self._clip[index:]:
-            yield columns.T, None
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
+        for number in numbers:
+            yield number, self._clip[number].T, None
 
     def _load_version_5(self) -> tuple[str, np.ndarray] | None:
         with self.path.open("rb") as file:

@@ -30,12 +30,12 @@ class MsrBinClip(Reader):
         check_extent(self.path, width, height, frames)
         return MSR_ACTION3D.layout("binary", width, height, frames)
 
-    def _pictures_from(self, index: int) -> Pictures:
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
         width, height = self.layout.size
         with self.path.open("rb") as file:
-            file.seek(_length(index, width, height))
-            while True:
-                yield np.fromfile(file, PIXEL, width * height).reshape(height, width), None
+            for number in numbers.tolist():
+                file.seek(_length(number, width, height))
+                yield number, np.fromfile(file, PIXEL, width * height).reshape(height, width), None
 
 
 def _length(frames: int, width: int, height: int) -> int:

@@ -46,11 +46,11 @@ class NumpyClip(Reader):
             mm_per_unit=None if clip.itemsize == 1 else 1.0,
         )
 
-    def _pictures_from(self, index: int) -> Pictures:
-        for number in range(index, len(self.times)):
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
+        for number in numbers:
             # Mapped anew each time, so that neither the pages read nor the file stay held.
             picture = np.array(self._map()[number])
-            yield (picture, None) if self.layout.has_depth else (None, picture)
+            yield (number, picture, None) if self.layout.has_depth else (number, None, picture)
 
     def _map(self) -> np.ndarray:
         try:

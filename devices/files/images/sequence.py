@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.devices.files.decoding import Converter, is_deep_grey, read_picture
+from kinetrace.devices.files.decoding import Converter, is_deep_grey, is_grey, read_picture
 from kinetrace.devices.files.reader import Layout, Pictures, Reader, check_extent, nearest
 
 PAIRED_WITHIN_S = 0.1
@@ -44,13 +44,15 @@ class FileSequence(Reader):
             has_color=any(listing.colors),
             mm_per_unit=listing.mm_per_unit,
             mirrored=listing.mirrored,
+            is_grey=not listing.depths and bool(is_grey(first)),
         )
 
-    def _pictures_from(self, index: int) -> Pictures:
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
         depths = self._listing.depths
-        for number in range(index, len(self.times)):
+        for number in numbers:
             depth = self._read_depth(depths[number]) if depths else None
-            yield depth, self._read_color(number) if self.options.color or not depths else None
+            color = self._read_color(number) if self.options.color or not depths else None
+            yield number, depth, color
 
     def _read_depth(self, path: Path) -> np.ndarray:
         picture = read_picture(path)

@@ -59,14 +59,14 @@ class RealSenseRecording(Reader):
             lens=self._bag.lens,
         )
 
-    def _pictures_from(self, index: int) -> Pictures:
+    def _pictures_at(self, numbers: np.ndarray) -> Pictures:
         depths, colors = (self._bag.streams.get(name) for name in ("Depth", "Color"))
         times = self.layout.times
         if depths and not self.options.color:
             colors = None
         beside = nearest(times, colors.times) if colors and depths else np.arange(len(times))
         with self._bag.messages() as read:
-            for number in range(index, len(times)):
+            for number in numbers:
                 depth = color = None
                 if depths:
                     depth = self._picture(read(depths.places[number]), depths.is_compressed)
@@ -75,7 +75,7 @@ class RealSenseRecording(Reader):
                     color = color if color is not None and color.ndim == 3 else None
                 if (depth is None or depth.ndim != 2) if depths else color is None:
                     raise ValueError(f"frame {number + 1} is not of the first one's kind")
-                yield depth, color
+                yield number, depth, color
 
     def _picture(self, message: Message, is_compressed: bool) -> np.ndarray | None:
         """Depth, RGB, or None for an encoding that is neither."""

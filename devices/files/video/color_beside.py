@@ -7,6 +7,7 @@ import numpy as np
 from av.video.codeccontext import VideoCodecContext
 
 from kinetrace.devices.files.decoding import Converter
+from kinetrace.devices.files.video.damage import is_zeroed
 from kinetrace.devices.files.video.matroska import Block, MatroskaFile
 
 LOOK_AHEAD_S = 0.2  # How far from its depth a colour block may be stored
@@ -30,8 +31,8 @@ class ColorBeside:
         self._reached_s = -np.inf
         self._converter = Converter()
 
-    def at(self, time_s: float, tolerance_s: float) -> np.ndarray | None:
-        """The nearest picture within the tolerance. A damaged one must not cost the depth."""
+    def at(self, time_s: float, tolerance_s: float, is_wanted: bool) -> np.ndarray | None:
+        """The nearest picture within the tolerance. Raises ValueError if that one is damaged."""
         while self._reached_s <= time_s + LOOK_AHEAD_S and (block := next(self._blocks, None)):
             self._reached_s = block.stamp * self._seconds_per_stamp
             if block.track == self._track:
@@ -43,8 +44,11 @@ class ColorBeside:
         )
         if block is None or gap_s > tolerance_s:
             return None
+        contents = self._file.contents(block)
+        if is_zeroed(self._decoder.name, contents):
+            raise ValueError("a part of the picture is blank")
         try:
-            frames = self._decoder.decode(av.Packet(self._file.contents(block)))
-            return self._converter.color(frames[0]) if frames else None
-        except av.FFmpegError:
-            return None
+            frames = self._decoder.decode(av.Packet(contents)) if is_wanted else []
+        except av.FFmpegError as error:
+            raise ValueError("the picture does not decode") from error
+        return self._converter.color(frames[0]) if frames else None

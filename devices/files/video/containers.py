@@ -1,11 +1,13 @@
 """Opening a video so that it can only ever be read as that one file."""
 
+import struct
 from pathlib import Path
 
 import av
 from av.container import InputContainer
 
 from kinetrace.devices.files.decoding import DECODER_OPTIONS
+from kinetrace.devices.files.reader import read_head
 
 MATROSKA = "matroska"
 
@@ -32,11 +34,52 @@ def demuxer_for(head: bytes) -> str | None:
     return None
 
 
-def open_container(path: Path, demuxer: str) -> InputContainer:
-    return av.open(
-        f"file:{path.absolute()}",
-        format=demuxer,
-        options=DECODER_OPTIONS,
+class VideoFile:
+    """is_cut: it is an MP4 in fragments, as cameras and browsers write, and ends inside one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._head = path, read_head(path)
+        self.demuxer = demuxer_for(self._head) or ""
+        self._usable_bytes = _usable_bytes(path) if self.demuxer == "mov" else None
+        self.is_cut = self._usable_bytes is not None
+
+    def open(self) -> InputContainer:
         # By default FFmpeg thins out an index of more than 43,000 frames.
-        container_options={"protocol_whitelist": "file", "indexmem": str(2**30)},
-    )
+        options = {"protocol_whitelist": "file", "indexmem": str(2**30)}
+        address = f"file:{self.path.absolute()}"
+        if self.is_cut:  # FFmpeg refuses the whole file for half a fragment's heading.
+            address = f"subfile:{address}"
+            options |= {"protocol_whitelist": "file,subfile", "end": str(self._usable_bytes)}
+        if self.demuxer == "avi":  # Follow the index, or the frames after damage come too early.
+            options["fflags"] = "+sortdts"
+        return av.open(
+            address, format=self.demuxer, options=DECODER_OPTIONS, container_options=options
+        )
+
+    def check_length(self, stream: av.VideoStream) -> None:
+        """Raises ValueError for a copy that broke off, where the file's own heading shows it."""
+        claimed = 0
+        if self.demuxer == "avi" and self._head[4:8] != b"\xff" * 4:
+            claimed = int.from_bytes(self._head[4:8], "little")
+        elif self.demuxer == "mov" and not self.is_cut and len(stream.index_entries):
+            last = stream.index_entries[-1]
+            claimed = last.pos + last.size
+        if claimed > self.path.stat().st_size:
+            raise ValueError("it ends before its last frame")
+
+
+def _usable_bytes(path: Path) -> int | None:
+    """Of a fragmented MP4 that was cut: how far it goes without a broken box. Otherwise None."""
+    size, position, usable, is_fragmented = path.stat().st_size, 0, 0, False
+    with path.open("rb", buffering=0) as file:
+        while position + 8 <= size:
+            file.seek(position)
+            length, kind, long_length = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
+            length = long_length if length == 1 else length or size - position
+            is_fragmented |= kind == b"moof"
+            if length < 8 or not kind.isalnum():
+                return None
+            position += length
+            if kind == b"mdat":
+                usable = min(position, size)
+    return usable if is_fragmented and usable and (position != size or kind == b"moof") else None

@@ -3,8 +3,10 @@
 FFmpeg can list a file's frames, or seek in one that was never finished, only by reading all of it.
 """
 
+import math
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,13 +14,18 @@ from typing import NamedTuple, Self
 SEGMENT, TRACKS, CLUSTER = 0x18538067, 0x1654AE6B, 0x1F43B675
 TRACK_ENTRY, TRACK_NUMBER, TRACK_TYPE, CONTENT_ENCODINGS = 0xAE, 0xD7, 0x83, 0x6D80
 TIMESTAMP, SIMPLE_BLOCK, BLOCK_GROUP, BLOCK, REFERENCE_BLOCK = 0xE7, 0xA3, 0xA0, 0xA1, 0xFB
+CRC_32 = 0xBF
 # What else may stand among clusters and blocks: SeekHead, Info, Cues, Attachments, Chapters, Tags,
 # Void, CRC-32, Position, PrevSize and SilentTracks. Anything else there is damage.
 SKIPPED = {TRACKS, 0x114D9B74, 0x1549A966, 0x1C53BB6B, 0x1941A469, 0x1043A770, 0x1254C367}
-SKIPPED |= {0xEC, 0xBF, 0xA7, 0xAB, 0x5854}
+SKIPPED |= {0xEC, CRC_32, 0xA7, 0xAB, 0x5854}
 VIDEO_TRACK_TYPE = 1
+NO_TRACK = 0  # Tracks count from 1
+LARGEST_CHECKED_BYTES = 1 << 27  # Of a cluster. Writers keep them to a few megabytes, or one frame.
 PEEK_BYTES = 24  # The longest heading, and the start of a block
 SEARCH_BYTES = 1 << 16
+BLANK = re.compile(rb"\0{16}|\0\0+\Z")
+LARGEST_SIZE = 2**56 - 1  # Stands for "unknown"
 
 # Nearly all of a file is simple blocks, each perhaps the first of its cluster. Taking those in one
 # match, rather than element by element, is what makes a long unfinished recording quick to open.
@@ -55,17 +62,23 @@ class Block(NamedTuple):
 
 
 class MatroskaFile:
-    """video_tracks: their numbers in FFmpeg's order, None for one whose blocks are packed."""
+    """video_tracks: their numbers in FFmpeg's order, None for one whose blocks are packed.
+
+    is_cut: it is shorter than its heading says. One that was never finished says nothing.
+    """
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("rb", buffering=512)
         self._size = os.fstat(self._file.fileno()).st_size
         self.video_tracks: list[int | None] = []
-        self.is_finished = False
+        self.is_finished = self.is_cut = False
+        self._end: float = math.inf
         self.first_cluster = self._size
         for segment in self._children(0, self._size):
             if segment.id == SEGMENT:
                 self.is_finished = segment.start < segment.end <= self._size
+                self.is_cut = self._size < segment.end < LARGEST_SIZE
+                self._end = segment.end if self.is_finished else math.inf
                 self._read_heading(segment.start)
                 break
 
@@ -80,7 +93,40 @@ class MatroskaFile:
         return self._file.read(block.end - block.start)
 
     def blocks(self, cluster: int) -> Iterator[Block]:
-        """Every whole block from this cluster on. Past damage, it goes on at the next cluster."""
+        """Every whole block from this cluster on, and one of NO_TRACK for each damaged stretch.
+
+        Past damage, it goes on at the next cluster.
+        """
+        held = None
+        for block in self._found_blocks(cluster):
+            if held and not (block.track == NO_TRACK and self._runs_into(held, block.start)):
+                yield held
+            held = block
+        if held:
+            yield held
+
+    def intact_until(self, cluster: int) -> float:
+        """Where damage begins in a cluster that fails its checksum; otherwise infinity."""
+        whole = self._element(cluster)
+        checksum = self._element(whole.start)
+        if checksum.id != CRC_32 or not checksum.end < whole.end <= self._size:
+            return math.inf
+        if whole.end - whole.start > LARGEST_CHECKED_BYTES:
+            return math.inf
+        self._file.seek(checksum.end)
+        contents = self._file.read(whole.end - checksum.end)
+        if zlib.crc32(contents).to_bytes(4, "little") == checksum.first_bytes[:4]:
+            return math.inf
+        blank = BLANK.search(contents)
+        return checksum.end + (blank.start() if blank else 0)
+
+    def _runs_into(self, block: Block, damage: int) -> bool:
+        """Whether the damage may begin inside the block. Where zeros begin, one can see."""
+        self._file.seek(damage - 1)
+        last, first = self._file.read(2)
+        return block.end == damage and not (last and not first)
+
+    def _found_blocks(self, cluster: int) -> Iterator[Block]:
         position, cluster_stamp = cluster, None
         while position < self._size:
             self._file.seek(position)
@@ -108,7 +154,11 @@ class MatroskaFile:
                 if block := self._block(element, cluster, cluster_stamp):
                     yield block
             elif not is_whole or element.id not in SKIPPED:
-                position = self._find_cluster(position + 1)
+                resumed = self._find_cluster(position + 1)
+                is_cut_here = not is_whole or self._size - position < PEEK_BYTES
+                if position < self._end and not (is_cut_here and self._end > resumed == self._size):
+                    yield Block(NO_TRACK, 0, False, position, position, resumed)
+                position, cluster_stamp = resumed, None
                 continue
             position = element.end
 

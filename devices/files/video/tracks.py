@@ -11,13 +11,14 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from kinetrace.core.limits import MAX_FILE_FRAMES
-from kinetrace.devices.files.video.containers import open_container
-from kinetrace.devices.files.video.matroska import MatroskaFile
+from kinetrace.devices.files.video.containers import VideoFile
+from kinetrace.devices.files.video.matroska import NO_TRACK, MatroskaFile
 
 MARKED_BYTES = 4096  # Of a key packet, to know it again by
 
-# Packets with their numbers, which count in the file's order.
-Packets = Generator[tuple[int, av.Packet]]
+# Packets with their numbers, which count in the file's order. (LOST, None) stands for damage.
+type Packets = Generator[tuple[int, av.Packet | None]]
+LOST = -1
 
 
 class Track(ABC):
@@ -35,6 +36,7 @@ class Track(ABC):
         frames_before[order] = np.cumsum(is_shown[order]) - is_shown[order]
         self.frame_of = np.where(is_shown, frames_before, -1)
         self.times = stamps[order[is_shown[order]]] * float(stream.time_base or 0)
+        self.is_key = is_key
         self._key_packets = np.flatnonzero(is_key)
         self._key_frames = frames_before[is_key]
 
@@ -59,18 +61,20 @@ class BlockTrack(Track):
 
     def packets_from(self, first: int) -> Packets:
         with MatroskaFile(self._path) as file:
-            cluster, number = -1, 0
-            for block in file.blocks(int(self.clusters[first])):
+            cluster, number, intact_until = -1, 0, 0.0
+            for block in file.blocks(int(self.clusters[first]) if first else file.first_cluster):
+                if block.track == NO_TRACK:
+                    yield LOST, None
                 if block.track != self._number:
                     continue
                 if block.cluster != cluster:
-                    cluster = block.cluster
+                    cluster, intact_until = block.cluster, file.intact_until(block.cluster)
                     number = int(np.searchsorted(self.clusters, cluster))
                 if number >= len(self.clusters):  # Still being recorded
                     return
                 if number >= first and self.clusters[number] == cluster:
                     packet = av.Packet(file.contents(block))
-                    packet.is_keyframe = block.is_key
+                    packet.is_keyframe, packet.is_corrupt = block.is_key, block.end > intact_until
                     yield number, packet
                 number += 1
 
@@ -78,14 +82,19 @@ class BlockTrack(Track):
 class DemuxedTrack(Track):
     """A track of any other container. Listing it reads the file through, without decoding."""
 
-    def __init__(self, path: Path, demuxer: str, stream_index: int) -> None:
-        self._path, self._demuxer, self._stream_index = path, demuxer, stream_index
-        with open_container(path, demuxer) as container:
+    def __init__(self, file: VideoFile, stream_index: int) -> None:
+        self._file, self._stream_index = file, stream_index
+        with file.open() as container:
             stream = container.streams[stream_index]
             assert isinstance(stream, VideoStream)
             # AVI stores no display times, and FFmpeg's guesses at them fail for these codecs.
-            self.is_in_decoding_order = demuxer == "avi" and stream.cctx.name in ("h264", "hevc")
-            rows = (self._row(packet) for packet in container.demux(stream) if packet.size)
+            is_unordered = stream.cctx.name in ("h264", "hevc")
+            self.is_in_decoding_order = file.demuxer == "avi" and is_unordered
+            rows = (
+                self._row(packet)
+                for packet in container.demux(stream)
+                if packet.size and not (file.is_cut and packet.is_corrupt)
+            )
             self._seek_stamps, self._marks, stamps, is_key, is_hidden = _columns(rows, 5)
             super().__init__(stream, stamps, is_key > 0, is_hidden == 0)
 
@@ -93,7 +102,7 @@ class DemuxedTrack(Track):
         # Some containers land past the packet asked for; the key frame before it then does.
         earlier = self._key_packets[self._key_packets <= first][::-1][:2]
         for start in (*earlier[earlier > 0], 0):
-            with open_container(self._path, self._demuxer) as container:
+            with self._file.open() as container:
                 stream = container.streams[self._stream_index]
                 if start:
                     container.seek(int(self._seek_stamps[start]), stream=stream)

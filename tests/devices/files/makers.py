@@ -41,18 +41,26 @@ def depths(path, **options):
 
 
 def write_video(
-    path, clip, codec="ffv1", times_ms=None, options=None, rotation=0, muxer=None, tags=None
+    path,
+    clip,
+    codec="ffv1",
+    times_ms=None,
+    options=None,
+    rotation=0,
+    hflip=False,
+    muxer=None,
+    tags=None,
 ):
     is_depth = clip.ndim == 3
     with av.open(str(path), "w", container_options=muxer or {}) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=25, options=options or {})
         stream.cctx.height, stream.cctx.width = clip.shape[1:3]
-        stream.cctx.pix_fmt = "gray16le" if is_depth else "yuv420p"
+        stream.cctx.pix_fmt = "gray16le" if is_depth else f"yuv{'j' * (codec == 'mjpeg')}420p"
         if times_ms is not None:
             stream.time_base = stream.cctx.time_base = Fraction(1, 1000)
-        if rotation:
-            stream.set_display_rotation(rotation)
+        if rotation or hflip:
+            stream.set_display_rotation(rotation, hflip)
         for number, picture in enumerate(clip):
             frame = av.VideoFrame.from_ndarray(picture, "gray16le" if is_depth else "rgb24")
             frame.pts = number if times_ms is None else times_ms[number]

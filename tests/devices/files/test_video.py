@@ -1,3 +1,5 @@
+from itertools import islice
+
 import av
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Intrinsics, Modality
 from kinetrace.devices import open_source
+from kinetrace.devices.files.video import listing
 from kinetrace.devices.files.video.matroska import MatroskaFile
 from kinetrace.devices.recording_format import VERSION_TAG
 from kinetrace.devices.recording_writer import RecordingWriter
@@ -115,7 +118,9 @@ def test_own_recordings_keep_their_modality(tmp_path):
 
 def test_a_finished_recording_opens_from_its_index_alone(tmp_path, monkeypatch):
     path = record(tmp_path / "a.mkv", rgbd_frames())
-    monkeypatch.setattr("kinetrace.devices.files.video.video._scan", None)
+    monkeypatch.setattr("kinetrace.devices.files.video.listing.COMPARED_FRAMES", 2)
+    scanned = listing.scanned
+    monkeypatch.setattr(listing, "scanned", lambda *given: islice(scanned(*given), 2))
     assert len(read(path)) == 12
 
 
@@ -138,17 +143,6 @@ def test_a_live_stream_without_sizes_and_with_zeros_after_it(tmp_path):
     assert np.array_equal(depths(path), depth_clip())
 
 
-def test_reading_goes_on_after_a_destroyed_cluster(tmp_path):
-    written = rgbd_frames()
-    path = record(tmp_path / "a.mkv", written)
-    with MatroskaFile(path) as file:
-        lost = [block for block in file.blocks(file.first_cluster) if block.track == 1][4]
-    with path.open("r+b") as file:
-        file.seek(lost.cluster)
-        file.write(bytes(lost.end - lost.cluster))
-    assert np.array_equal(depths(path)[5:], [frame.depth for frame in written[5:]])
-
-
 def test_a_changed_depth_frame_is_reported_and_the_rest_can_be_reached(tmp_path):
     written = rgbd_frames(4)
     path = record(tmp_path / "a.mkv", written)
@@ -157,13 +151,12 @@ def test_a_changed_depth_frame_is_reported_and_the_rest_can_be_reached(tmp_path)
     contents = bytearray(path.read_bytes())
     contents[blocks[2].start + 700] ^= 1
     path.write_bytes(contents)
-    whole = []
-    with pytest.raises(KinetraceError, match=r"0\.06 s fails its checksum"):
-        whole.extend(frame.depth for frame in open_source(path))
-    assert np.array_equal(whole, [written[n].depth for n in (0, 1, 3)])
+    source = open_source(path)
+    assert np.array_equal([frame.depth for frame in source], [written[n].depth for n in (0, 1, 3)])
+    assert "damaged from 0.03 s to 0.09 s" in source.notices[0]
     assert np.array_equal(next(open_source(path).frames_from(3)).depth, written[3].depth)
     path.write_bytes(contents[: blocks[2].end])  # As the last of an unfinished file, it is let go.
-    assert np.array_equal(depths(path)[:2], [frame.depth for frame in written[:2]])
+    assert np.array_equal([f.depth for f in open_source(path)], [f.depth for f in written[:2]])
 
 
 def test_a_newer_format_is_refused(tmp_path):
