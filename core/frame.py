@@ -57,9 +57,10 @@ def ray_table(lens: Intrinsics) -> np.ndarray:
     if not any(lens.distortion):
         return ((pixels - (lens.cx, lens.cy)) / (lens.fx, lens.fy)).astype(np.float32)
     matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
-    rays = cv2.undistortPoints(
-        pixels.reshape(-1, 1, 2).astype(np.float32), matrix, np.array(lens.distortion)
-    )
+    # OpenCV's default of five iterations leaves a wide lens's edge up to 7 px off.
+    until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 0.01)
+    points = pixels.reshape(-1, 1, 2).astype(np.float32)
+    rays = cv2.undistortPoints(points, matrix, np.array(lens.distortion), criteria=until)
     return rays.reshape(lens.height, lens.width, 2)
 
 

@@ -3,6 +3,7 @@
 import threading
 from contextvars import ContextVar
 
+from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.source import Source
 
 # A live source that has been silent for this long is shown as lost.
@@ -10,6 +11,10 @@ SILENCE_S = 1.5
 
 # The capture thread's stop button. A camera opened on that thread gives up waiting once it is set.
 stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", default=None)
+
+
+class CameraUnavailableError(KinetraceError):
+    """A camera is missing, busy or silent, which may pass. A missing driver is not this."""
 
 
 class LiveSource(Source):

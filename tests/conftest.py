@@ -12,6 +12,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATA_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "data"
+WINDOWS_FOLDERS = {
+    "APPDATA": "data",
+    "LOCAL_APPDATA": "config",
+    "PERSONAL": "documents",
+    "PROGRAMS": "programs",
+}
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +45,6 @@ def private_home(tmp_path_factory, monkeypatch):
     for kind in ("CONFIG", "CACHE", "DATA", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(home / "documents"))
+    # platformdirs heeds those on Linux and macOS, and these on Windows.
+    for kind, folder in WINDOWS_FOLDERS.items():
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{kind}", str(home / folder))

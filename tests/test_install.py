@@ -7,10 +7,14 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+from kinetrace.core.extras import EXTRAS
+
 ROOT = Path(__file__).resolve().parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 # The modules of extras, which need not be installed here, that are named unlike their package.
-PACKAGE_OF = {"sklearn": "scikit-learn"}
+PACKAGE_OF = {module: package for extra in EXTRAS.values() for module, package in extra.items()}
+# The parts of pyobjc, which cv2-enumerate-cameras and pynput bring with them on macOS.
+PYOBJC = {"AVFoundation", "HIServices", "Quartz"}
 
 
 def names(requirements):
@@ -32,10 +36,17 @@ def test_every_dependency_is_used_and_every_import_is_declared():
     needed = names(project["dependencies"])
     extras = project["optional-dependencies"]
     declared = needed.union(*(names(extras[extra]) for extra in extras if extra != "test"))
-    modules = set(imported_modules()) - sys.stdlib_module_names - {"kinetrace"}
+    modules = set(imported_modules()) - sys.stdlib_module_names - {"kinetrace"} - PYOBJC
     providers = {m: names(installed.get(m, [PACKAGE_OF.get(m, m)])) for m in modules}
     assert not [module for module, packages in providers.items() if not packages & declared]
     assert not needed.difference(*providers.values())
+
+
+def test_the_install_advice_knows_every_extra():
+    declared = SETTINGS["project"]["optional-dependencies"]
+    assert {extra: set(modules.values()) for extra, modules in EXTRAS.items()} == {
+        extra: names(requirements) for extra, requirements in declared.items() if extra != "test"
+    }
 
 
 def test_every_asset_goes_into_the_wheel():

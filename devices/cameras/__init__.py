@@ -15,20 +15,26 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.cameras.camera import Camera
 from kinetrace.devices.cameras.child import find_devices
 from kinetrace.devices.cameras.driver import Device, Driver
+from kinetrace.devices.cameras.privacy import privacy_advice
 from kinetrace.devices.cameras.process import DriverProcess
+from kinetrace.devices.live import CameraUnavailableError
 from kinetrace.devices.source import SourceOptions
 
-CAMERA_KINDS = ("k4a", "freenect", "realsense", "webcam")
+CAMERA_KINDS = ("k4a", "kinect2", "freenect", "realsense", "webcam")
 LISTING_TIMEOUT_S = 10.0
 
 
 @dataclass(frozen=True, slots=True)
 class CameraInfo:
-    """A connected camera. `source` opens it, and `source:mode` in one of its `modes`."""
+    """A connected camera. `source` opens it, and `source:mode` in one of its `modes`.
+
+    part_of: of a webcam that is only one sensor of a depth camera, that camera's kind.
+    """
 
     source: str
     name: str
     modes: tuple[str, ...] = ()
+    part_of: str = ""
 
 
 def parse_camera_name(name: str) -> tuple[str, int | None, str | None] | None:
@@ -59,9 +65,33 @@ def open_camera(
     return Camera(kind, driver, index, chosen, options)
 
 
+def open_first_camera(
+    options: SourceOptions = SourceOptions(),  # noqa: B008 - frozen
+    preferred: str | None = None,
+) -> Camera:
+    """Open the `preferred` camera if it is there, else the first that works, depth first.
+
+    Raises CameraUnavailableError with the cause for each, if none does.
+    """
+    found, _ = list_cameras()
+    names = [camera.source for camera in found if not camera.part_of]
+    if preferred and any(f"{preferred}:".startswith(f"{camera.source}:") for camera in found):
+        names = [preferred, *(name for name in names if name != preferred)]
+    causes = []
+    for kind, index, mode in filter(None, map(parse_camera_name, names)):
+        try:
+            return open_camera(kind, index, options, mode)
+        except KinetraceError as error:
+            causes.append(str(error))
+    causes += filter(None, (_depth_unused(camera, found) for camera in found))
+    raise CameraUnavailableError(
+        "\n".join(causes) or f"No camera is connected. {privacy_advice()}".strip()
+    )
+
+
 def list_cameras() -> tuple[list[CameraInfo], list[str]]:
-    """The connected cameras, depth first, and advice on each missing driver or permission."""
-    cameras, advice = [], []
+    """The connected cameras, best first, and advice on each missing driver or permission."""
+    cameras, advice = [], list(filter(None, [privacy_advice()]))
     drivers = {kind: _driver(kind) for kind in CAMERA_KINDS}
     deadline = time.monotonic() + LISTING_TIMEOUT_S
     with ExitStack() as stack:
@@ -80,10 +110,22 @@ def list_cameras() -> tuple[list[CameraInfo], list[str]]:
                 continue
             for device in devices:
                 source = f"{kind}:{device.index}"
-                cameras.append(CameraInfo(source, device.name, driver.modes))
+                cameras.append(CameraInfo(source, device.name, driver.modes, device.part_of))
                 if device.advice:
                     advice.append(f"{device.name} ({source}): {device.advice}")
-    return cameras, advice
+    cameras.sort(key=lambda camera: bool(camera.part_of))
+    return cameras, [*filter(None, (_depth_unused(each, cameras) for each in cameras)), *advice]
+
+
+def _depth_unused(camera: CameraInfo, found: list[CameraInfo]) -> str:
+    """Advice on a depth camera that shows up only as a webcam."""
+    if not camera.part_of or any(each.source.startswith(f"{camera.part_of}:") for each in found):
+        return ""
+    return (
+        f"{camera.name} ({camera.source}) belongs to a depth camera whose driver is missing or "
+        f"does not find it. Set up {camera.part_of} as `kinetrace devices` says, or choose "
+        f"{camera.source} to use it as a plain webcam."
+    )
 
 
 def _driver(kind: str) -> Driver:

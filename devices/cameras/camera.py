@@ -19,8 +19,9 @@ from kinetrace.devices.cameras.child import (
     stream_frames,
 )
 from kinetrace.devices.cameras.driver import Driver
+from kinetrace.devices.cameras.privacy import privacy_advice
 from kinetrace.devices.cameras.process import DriverProcess
-from kinetrace.devices.live import SILENCE_S, LiveSource, stop_request
+from kinetrace.devices.live import SILENCE_S, CameraUnavailableError, LiveSource, stop_request
 from kinetrace.devices.source import SourceOptions
 
 RETRY_AFTER_S = 1.0
@@ -34,7 +35,11 @@ class Camera(LiveSource):
 
     After that, iterating outlasts every failure: it waits, with `problem` set, until the camera
     is back. Times keep rising across the gap. A slow reader gets the newest frame.
+
+    has_clock: whether any frame was timed by the camera's own clock, rather than by its arrival.
     """
+
+    has_clock = False
 
     def __init__(
         self, kind: str, driver: Driver, index: int | None, mode: str, options: SourceOptions
@@ -54,7 +59,10 @@ class Camera(LiveSource):
         except BaseException as error:
             self.close()
             if isinstance(error, KinetraceError):
-                raise KinetraceError(f"Cannot open {self.name} ({driver.title}). {error}") from None
+                # A driver that the system blocks fails in ways that point elsewhere.
+                causes = " ".join(filter(None, (privacy_advice(), str(error))))
+                message = f"Cannot open {self.name} ({driver.title}). {causes}"
+                raise CameraUnavailableError(message) from None
             raise
         self._device = self._first[0].device
         self.name = f"{kind}:{self._device.index}"
@@ -70,7 +78,7 @@ class Camera(LiveSource):
         self._closed.set()
         self._end_process()
 
-    def _start(self, index: int | None, name: str | None) -> DriverProcess[Delivery]:
+    def _start(self, index: int | None, name: str | None) -> DriverProcess[Delivery | None]:
         # The capture thread keeps up and records, so it wants every frame of a burst.
         backlog = CAPTURE_BACKLOG if self._stop_request else 1
         process = DriverProcess(partial(self._job, index, name), backlog)
@@ -108,7 +116,10 @@ class Camera(LiveSource):
         while (waited_s := time.perf_counter() - began) < timeout_s:
             self._check_wanted()
             if received := self._process.receive(_POLL_S):
-                return received
+                delivery, began = received
+                if delivery:
+                    return delivery, began
+                continue  # The driver waits for the user, which starts the time anew
             if waited_s > SILENCE_S and not self.problem:
                 self.problem = f"{self.name} ({self._driver.title}) has stopped sending frames."
         raise KinetraceError("It sends no frames. Plug it in again.")
@@ -125,6 +136,7 @@ class Camera(LiveSource):
             its_step = delivery.frame.time - previous.frame.time
             if is_continuous and 0 < its_step < our_step + CLOCK_LEAP_S:
                 self._time += its_step
+                self.has_clock = True
                 self.just_missed = delivery.number - previous.number - 1
             else:
                 self._time += max(our_step, 0.001)

@@ -38,14 +38,18 @@ def find_devices(driver: Driver) -> Generator[list[Device]]:
 
 def stream_frames(
     driver: Driver, index: int | None, name: str | None, mode: str, color: bool
-) -> Generator[Delivery]:
-    """Stream the camera with that `name` if given, else that `index` if given, else the first."""
+) -> Generator[Delivery | None]:
+    """Stream the camera with that `name` if given, else that `index` if given, else the first.
+
+    None means that the driver is alive, and waits for the user.
+    """
     devices = _find(driver)
     if name is not None:
         # Numbers shift when a camera is unplugged, and another one must not take its place.
         matches = sorted((d for d in devices if d.name == name), key=lambda d: d.index != index)
     else:
         matches = [device for device in devices if index in (None, device.index)]
+        matches.sort(key=lambda device: bool(device.part_of))
     if not matches:
         raise KinetraceError(
             "It is not connected. Check its cable and power; `kinetrace devices` lists the cameras."
@@ -53,9 +57,9 @@ def stream_frames(
     device, number = matches[0], 0
     try:
         with closing(driver.stream(device.index, mode, color)) as shots:
-            for frame, missed in shots:
-                number += 1 + missed
-                yield Delivery(device, frame, number)
+            for shot in shots:
+                number += 1 + shot.missed if shot else 0
+                yield Delivery(device, shot.frame, number) if shot else None
     except KinetraceError as error:
         raise KinetraceError(device.advice or str(error)) from error
     raise KinetraceError("It was unplugged. Check its cable and power.")
@@ -83,7 +87,7 @@ def main() -> None:
             for result in results:
                 if dismissed.is_set():
                     break
-                _exit_unless_heard_from(RESTART_AFTER_S)
+                _exit_unless_heard_from(OPEN_TIMEOUT_S if result is None else RESTART_AFTER_S)
                 _send(result, replies)
     except KinetraceError as error:
         _send(error, replies)

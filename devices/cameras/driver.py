@@ -1,6 +1,5 @@
 """What a kind of camera must offer. Its functions run only in a child process."""
 
-import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,11 +9,15 @@ from kinetrace.core.frame import Frame, Modality
 
 @dataclass(frozen=True, slots=True)
 class Device:
-    """A connected camera. `advice` says what stands in the way of opening it, if anything."""
+    """A connected camera. `advice` says what stands in the way of opening it, if anything.
+
+    part_of: of a webcam that is only one sensor of a depth camera, that camera's kind.
+    """
 
     index: int
     name: str
     advice: str = ""
+    part_of: str = ""
 
 
 class Shot(NamedTuple):
@@ -29,11 +32,11 @@ class Driver:
     """One kind of camera.
 
     binding: the module that it needs, which `find` and `stream` import when they are called.
-    install: how to get that module on this system.
+    install: how to get that module on this system, or why it cannot be had.
     find: lists the connected cameras without opening them.
     stream: given an index, a mode and whether to add colour to depth, yields shots. It raises
         KinetraceError, or just ends, when the camera fails. It may block for ever, and may reuse
-        a shot's arrays once it is resumed.
+        a shot's arrays once it is resumed. While it waits for the user's permission it yields None.
     modes: what the user may choose from; the first is the default.
     """
 
@@ -42,14 +45,8 @@ class Driver:
     binding: str
     install: str
     find: Callable[[], list[Device]]
-    stream: Callable[[int, str, bool], Generator[Shot]]
+    stream: Callable[[int, str, bool], Generator[Shot | None]]
     modes: tuple[str, ...] = ()
-
-
-def pip_command(package: str) -> str:
-    """The command that installs a package into the Python that is running."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m pip install {package}"
 
 
 def frames_missed(previous_s: float | None, now_s: float, fps: float) -> int:

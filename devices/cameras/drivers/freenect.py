@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.extras import install_advice
 from kinetrace.core.frame import Frame, Intrinsics, Modality
 from kinetrace.devices.calibration import disparity_to_mm
-from kinetrace.devices.cameras.driver import Device, Driver, Shot, frames_missed, pip_command
+from kinetrace.devices.cameras.driver import Device, Driver, Shot, frames_missed
 from kinetrace.devices.cameras.usb import permission_advice
 
 # Camera, motor and audio of the Xbox 360 model, then of Kinect for Windows
@@ -94,17 +95,25 @@ class _EventLoop(threading.Thread):
         self._picture, self._picture_age = picture.copy(), 0
 
 
-_LIBRARY = {
-    "linux": "Run (on Debian and Ubuntu):\n"
-    "sudo apt install build-essential python3-dev libfreenect-dev libusb-1.0-0-dev",
-    "darwin": "Run:\nbrew install libfreenect",
-}.get(sys.platform, "Build libfreenect, give the Kinect the libusbK driver with Zadig, and run:")
+def _install_advice() -> str:
+    if sys.platform == "win32":  # The package's build passes an option that MSVC refuses
+        return (
+            "On Windows its package does not compile. Build libfreenect with its Python wrapper "
+            "for this Python, and give the Kinect the libusbK driver with Zadig."
+        )
+    library = (
+        "`brew install libfreenect`"
+        if sys.platform == "darwin"
+        else "on Debian and Ubuntu: gcc, libfreenect-dev and libusb-1.0-0-dev"
+    )
+    return f"It is compiled against libfreenect ({library}). {install_advice('freenect')}"
+
 
 DRIVER = Driver(
     title="Kinect v1",
     modality=Modality.DEPTH,
     binding="freenect",
-    install=f"{_LIBRARY}\n{pip_command('freenect')}",
+    install=_install_advice(),
     find=find,
     stream=stream,
 )

@@ -8,14 +8,19 @@ from typing import Any
 import cv2
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.extras import install_advice
 from kinetrace.core.frame import Frame, Intrinsics, Modality
-from kinetrace.devices.calibration import AZURE_DEPTH_MODES, azure_lens
-from kinetrace.devices.cameras.driver import Device, Driver, Shot, frames_missed, pip_command
+from kinetrace.devices.calibration import AZURE_DEPTH_MODES
+from kinetrace.devices.cameras.driver import Device, Driver, Shot, frames_missed
 from kinetrace.devices.cameras.usb import permission_advice
 
 SDK_MODES = {mode.lower().replace("_", "-"): mode for mode in AZURE_DEPTH_MODES}
 USB_IDS = ("045e:097c", "045e:097d", "2bc5:066b", "2bc5:0669")  # Depth, colour; Femto Bolt, Mega
 WAIT_MS = 500
+FEMTO_CLOCK_ADVICE = (
+    "On Windows, a Femto times its frames only after Orbbec's `obsensor_metadata_win10.ps1 -op "
+    "install_all` was run as administrator while it was connected."
+)
 
 
 def find() -> list[Device]:
@@ -48,7 +53,7 @@ def stream(index: int, mode: str, color: bool) -> Generator[Shot]:
             f"{'DirectX 11' if sys.platform == 'win32' else 'OpenGL 4.4'}."
         ) from None
     try:
-        lens = azure_lens(camera.calibration_raw, SDK_MODES[mode])
+        lens = lens_of(camera.calibration, SDK_MODES[mode])
         previous_time = None
         while True:
             try:
@@ -62,6 +67,20 @@ def stream(index: int, mode: str, color: bool) -> Generator[Shot]:
                 previous_time = frame.time
     finally:
         camera.stop()
+
+
+def lens_of(calibration: Any, depth_mode: str) -> Intrinsics:
+    """The depth lens as the SDK has parsed it.
+
+    pyk4a reads the raw calibration up to a closing NUL, which Orbbec's wrapper leaves out.
+    """
+    import pyk4a
+
+    depth = pyk4a.CalibrationType.DEPTH
+    (fx, _, cx), (_, fy, cy), _ = calibration.get_camera_matrix(depth).tolist()
+    distortion = tuple(calibration.get_distortion_coefficients(depth).tolist())
+    width, height, *_ = AZURE_DEPTH_MODES[depth_mode]
+    return Intrinsics(width, height, fx, fy, cx, cy, distortion)
 
 
 def frame_of(capture: Any, lens: Intrinsics) -> Frame | None:
@@ -82,18 +101,26 @@ def _display_advice() -> str:
     )
 
 
-_SDK = "" if sys.platform == "win32" else " (the packages libk4a1.4 and libk4a1.4-dev)"
-_WRAPPER_VARIABLE = "K4A_DLL_DIR" if sys.platform == "win32" else "LD_LIBRARY_PATH"
+def _install_advice() -> str:
+    if sys.platform == "darwin":
+        return "Its SDK exists only for Windows and Linux. Its recordings open without it."
+    if sys.platform == "win32":
+        needs = 'the Microsoft C++ Build Tools ("Desktop development with C++")'
+        wrapper = f"set K4A_DLL_DIR to the folder of its libraries. {FEMTO_CLOCK_ADVICE}"
+    else:
+        needs = "g++ (the SDK's packages are libk4a1.4 and libk4a1.4-dev)"
+        wrapper = "set LD_LIBRARY_PATH to the folder of its libraries."
+    return (
+        f"It is compiled, so install Microsoft's Azure Kinect Sensor SDK 1.4 and {needs}. For an "
+        f"Orbbec Femto, install Orbbec's K4A wrapper too, and {wrapper} {install_advice('k4a')}"
+    )
+
 
 DRIVER = Driver(
     title="Azure Kinect",
     modality=Modality.DEPTH,
     binding="pyk4a",
-    install=(
-        f"Install Microsoft's Azure Kinect Sensor SDK 1.4{_SDK}. For an Orbbec Femto, install "
-        f"Orbbec's K4A wrapper too and set {_WRAPPER_VARIABLE} to the folder of its libraries. "
-        f"Then run:\n{pip_command('pyk4a')}"
-    ),
+    install=_install_advice(),
     find=find,
     stream=stream,
     modes=tuple(SDK_MODES),

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.extras import install_advice
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.devices.calibration import realsense_context, realsense_lens, to_millimetres
-from kinetrace.devices.cameras.driver import Device, Driver, Shot, pip_command
+from kinetrace.devices.cameras.driver import Device, Driver, Shot
 
 FPS = 30
 SIZE, ANY_SIZE = (640, 480), (0, 0)
@@ -101,7 +102,11 @@ DRIVER = Driver(
     title="RealSense",
     modality=Modality.DEPTH,
     binding="pyrealsense2",
-    install=f"Run:\n{pip_command('pyrealsense2')}",
+    install=(
+        "pyrealsense2 has no build for macOS. Its recordings open without it."
+        if sys.platform == "darwin"
+        else install_advice("realsense")
+    ),
     find=find,
     stream=stream,
 )

@@ -13,18 +13,23 @@ MM_PER_UNIT = 0.25
 
 
 def play_with_the_azure_sdk(path):
-    """Yield the first capture as our driver converts it, and the SDK's own lens in each mode."""
+    """Yield the first capture as our driver has it, and the SDK's lens and rays in each mode."""
     import pyk4a
 
     with pyk4a.PyK4APlayback(path) as playback:
         raw = playback.calibration_raw
-        frame = k4a.frame_of(playback.get_next_capture(), azure_lens(raw, "NFOV_UNBINNED"))
+        lens = k4a.lens_of(playback.calibration, "NFOV_UNBINNED")
+        frame = k4a.frame_of(playback.get_next_capture(), lens)
         lenses = {}
         for mode in AZURE_DEPTH_MODES:
             sdk = pyk4a.Calibration.from_raw(raw, pyk4a.DepthMode[mode], pyk4a.ColorResolution.OFF)
-            (fx, _, cx), (_, fy, cy), _ = sdk.get_camera_matrix(pyk4a.CalibrationType.DEPTH)
-            distortion = sdk.get_distortion_coefficients(pyk4a.CalibrationType.DEPTH)
-            lenses[mode] = azure_lens(raw, mode), [fx, fy, cx, cy, *distortion]
+            live = k4a.lens_of(sdk, mode)
+            # The middle, and near the ends of the two axes: the corners are outside the lens.
+            x, y, right, bottom = live.width // 2, live.height // 2, live.width - 3, live.height - 3
+            pixels = [(x, y), (20, y), (right, y), (x, 20), (x, bottom)]
+            depth = pyk4a.CalibrationType.DEPTH
+            points = {pixel: sdk.convert_2d_to_3d(pixel, 1000, depth) for pixel in pixels}
+            lenses[mode] = azure_lens(raw, mode), live, points
         yield frame, lenses
 
 

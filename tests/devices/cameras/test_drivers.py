@@ -8,9 +8,17 @@ import numpy as np
 import pytest
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.extras import install_advice
 from kinetrace.core.frame import Modality
 from kinetrace.devices import SourceOptions, cameras, open_source
-from kinetrace.devices.cameras import list_cameras, open_camera, parse_camera_name, usb
+from kinetrace.devices.cameras import (
+    list_cameras,
+    open_camera,
+    open_first_camera,
+    parse_camera_name,
+    usb,
+)
+from kinetrace.devices.live import CameraUnavailableError
 from kinetrace.devices.recorder import Recorder
 from tests.devices.cameras.rig import capturing, until
 
@@ -103,7 +111,7 @@ def test_an_azure_that_does_not_start_is_closed_and_explained(bench, monkeypatch
 
 
 def test_plain_webcam_is_the_first_one_and_gives_rgb(bench):
-    bench.set(webcams={4: "Desk", 2: "Lid"})
+    bench.set(webcams={4: "Desk", 2: "Lid", 0: "4K Camera"})
     with open_source("webcam") as camera:
         frame = next(iter(camera))
     assert (camera.name, frame.modality, frame.time) == ("webcam:2", Modality.COLOR, 0)
@@ -116,6 +124,33 @@ def test_a_missing_or_busy_webcam(bench, index, cause):
     bench.set(webcams={0: "Lid"}, fault="does not start")
     with pytest.raises(KinetraceError, match=f"Cannot open webcam:{index} .*{cause}"):
         open_camera("webcam", index)
+
+
+def test_a_femto_without_its_clock_is_timed_by_arrival(bench):
+    bench.set(fault="has no clock")
+    with open_source("k4a:nfov-2x2binned") as camera:
+        times = [frame.time for frame in islice(camera, 4)]
+    assert (np.diff(times) > 0).all() and not camera.has_clock
+
+
+def test_the_first_camera_that_works_is_chosen(bench, only_fakes):
+    bench.set(webcams={0: "4K Camera", 1: "Busy", 2: "Lid"}, busy=[1])
+    with open_first_camera(preferred="webcam:1") as camera:
+        assert camera.name == "k4a:0"
+    with open_first_camera(preferred="k4a:0:nfov-2x2binned") as camera:
+        assert next(iter(camera)).depth.shape == (288, 320)
+
+
+def test_a_depth_camera_is_a_webcam_only_on_request(bench, monkeypatch):
+    monkeypatch.setattr(cameras, "CAMERA_KINDS", ("webcam",))
+    bench.set(webcams={0: "4K Camera", 1: "Busy", 2: "Lid"}, busy=[1])
+    with open_first_camera() as camera:
+        assert camera.name == "webcam:2"
+    bench.set(webcams={0: "Intel(R) RealSense(TM) Depth Camera 435", 1: "Busy"}, busy=[1])
+    with pytest.raises(CameraUnavailableError, match=r"webcam:1 .*\n.*Set up realsense"):
+        open_first_camera()
+    with open_first_camera(preferred="webcam:0") as camera:
+        assert camera.name == "webcam:0"
 
 
 def test_listing_names_cameras_without_opening_them(bench, only_fakes, monkeypatch):
@@ -142,17 +177,16 @@ def test_listing_outlives_its_drivers(bench, only_fakes, monkeypatch, fault, cau
     assert not found and advice[0].startswith("Azure Kinect") and cause in advice[0]
 
 
-def test_a_missing_driver_comes_with_its_install_command(monkeypatch):
+def test_a_missing_driver_comes_with_its_install_command(bench, monkeypatch):
     monkeypatch.setattr(cameras, "find_spec", lambda binding: None)
-    for text, package in zip(
-        list_cameras()[1], ["pyk4a", "freenect", "pyrealsense2"], strict=False
-    ):
-        assert text.endswith(f"-m pip install {package}")
-    with pytest.raises(KinetraceError, match="pip install pyrealsense2"):
+    azure, kinect2, *_ = list_cameras()[1]
+    assert azure.endswith(install_advice("k4a")) and "needs Windows" in kinect2
+    with pytest.raises(KinetraceError) as refusal:
         open_camera("realsense")
+    assert str(refusal.value).endswith(install_advice("realsense"))
 
 
-def test_a_driver_without_its_sdk_says_so(tmp_path, monkeypatch):
+def test_a_driver_without_its_sdk_says_so(bench, tmp_path, monkeypatch):
     (tmp_path / "pyk4a.py").write_text("raise ImportError('no libk4a')")
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(KinetraceError, match=r"does not load \(no libk4a\).*Sensor SDK"):

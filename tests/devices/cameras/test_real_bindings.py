@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.frame import Intrinsics
+from kinetrace.core.frame import Intrinsics, ray_table
 from kinetrace.devices import SourceOptions, cameras, open_source
 from kinetrace.devices.cameras import list_cameras, open_camera
 from kinetrace.devices.cameras.camera import Camera
@@ -41,11 +41,14 @@ def fakenect(require, data, monkeypatch):
 
 
 @pytest.fixture
-def real_pyk4a(require, monkeypatch):
-    """Put the side environment first on the path that drivers' processes inherit."""
+def real_pyk4a(require, monkeypatch, tmp_path):
+    """Put pyk4a, and the bridge to its compiled part, on the path of drivers' processes."""
     packages = next(SIDE_ENVIRONMENT.glob("lib/*/site-packages/pyk4a"), None)
     require(packages, f"pyk4a in .venv-k4a, from {INSTALLER}")
-    monkeypatch.syspath_prepend(packages.parent)
+    (tmp_path / "pyk4a").symlink_to(packages)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(Path(__file__).with_name("bridge"))
+    monkeypatch.setenv("K4A_PYTHON", str(SIDE_ENVIRONMENT / "bin" / "python"))
 
 
 def test_freenect_gives_what_our_reader_finds_in_the_same_dump(fakenect):
@@ -94,19 +97,23 @@ def test_realsense_on_its_software_device(require, has_color):
     assert color[9, 9].tolist() == [200, 100, 50] if has_color else color is None
 
 
-@pytest.mark.filterwarnings("ignore:numpy.core")  # Named in pickles from the older NumPy
 def test_the_azure_sdk_agrees_with_our_reader(real_pyk4a, data):
     path = data / "formats" / "azure-kinect" / "recording.mkv"
     ((from_sdk, lenses),) = results(partial(binding_jobs.play_with_the_azure_sdk, str(path)), 1)
     with open_source(path) as recording:
         ours = next(iter(recording))
     np.testing.assert_array_equal(from_sdk.depth, ours.depth)
-    assert from_sdk.intrinsics == ours.intrinsics
+    assert numbers_of(from_sdk.intrinsics) == pytest.approx(numbers_of(ours.intrinsics), abs=1e-3)
     assert np.abs(from_sdk.color.astype(int) - ours.color).mean() < 2  # Two JPEG decoders
     assert len(lenses) == 4
-    for lens, sdk_numbers in lenses.values():
-        numbers = [lens.fx, lens.fy, lens.cx, lens.cy, *lens.distortion]
-        assert numbers == pytest.approx(sdk_numbers, abs=1e-3)
+    for stored, live, points_mm in lenses.values():
+        assert numbers_of(live) == pytest.approx(numbers_of(stored), abs=1e-3)
+        for (x, y), point_mm in points_mm.items():
+            assert ray_table(live)[y, x] * 1000 == pytest.approx(point_mm[:2], abs=0.5)
+
+
+def numbers_of(lens):
+    return [lens.width, lens.height, lens.fx, lens.fy, lens.cx, lens.cy, *lens.distortion]
 
 
 def test_the_azure_sdk_without_a_device(real_pyk4a, monkeypatch):

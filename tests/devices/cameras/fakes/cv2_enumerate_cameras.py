@@ -11,21 +11,32 @@ import numpy as np
 def enumerate_cameras(backend):
     cv2.VideoCapture = VideoCapture
     return [
-        SimpleNamespace(index=int(index), name=name, path=str(bench.folder()))
+        SimpleNamespace(index=int(index), name=name, path=str(bench.folder()), **usb_id(name))
         for index, name in bench.state().get("webcams", {}).items()
     ]
+
+
+def usb_id(name):
+    return {"vid": 0x045E, "pid": 0x097D} if name == "4K Camera" else {"vid": None, "pid": None}
 
 
 class VideoCapture:
     """Its pictures are blue, with the camera's number in red and noise in green."""
 
-    def __init__(self, index, backend):
+    def __init__(self, index, backend, wishes=()):
+        self.index, self.backend = index, backend
+        bench.note(f"open with {list(wishes)}")
         self.picture = np.full((48, 64, 3), (255, 0, index), np.uint8)
 
     def isOpened(self):
-        return bench.state().get("fault") != "does not start"
+        state = bench.state()
+        is_allowed = state.get("permission", "Authorized") == "Authorized"
+        is_busy = state.get("fault") == "does not start" or self.index in state.get("busy", ())
+        return is_allowed and not is_busy
 
     def set(self, setting, value):
+        if self.backend == cv2.CAP_DSHOW:
+            bench.note("restart")
         return False
 
     def read(self):

@@ -1,6 +1,5 @@
 """Stands in for pyk4a 1.5's live camera, traps included. Depth counts the frames in mm."""
 
-import json
 import os
 import time
 from enum import IntEnum
@@ -14,11 +13,11 @@ FPS = IntEnum("FPS", "FPS_5 FPS_15 FPS_30", start=0)
 ImageFormat = IntEnum("ImageFormat", "COLOR_MJPG COLOR_NV12 COLOR_YUY2 COLOR_BGRA32", start=0)
 ColorResolution = IntEnum("ColorResolution", "OFF RES_720P", start=0)
 DepthMode = IntEnum("DepthMode", "NFOV_2X2BINNED NFOV_UNBINNED WFOV_2X2BINNED WFOV_UNBINNED")
+CalibrationType = IntEnum("CalibrationType", "DEPTH COLOR", start=0)
 Config = SimpleNamespace
 
 SHAPES = {1: (288, 320), 2: (576, 640), 3: (512, 512), 4: (1024, 1024)}
 RED_JPEG = cv2.imencode(".jpg", np.full((72, 128, 3), (0, 0, 255), np.uint8))[1].ravel()
-LENS = {"ModelParameters": [0.5, 0.5, 0.49, 0.49, 0.1] + [0] * 9}
 
 
 class K4AException(Exception):
@@ -35,9 +34,19 @@ def connected_device_count():
 
 
 class PyK4A:
-    calibration_raw = json.dumps(
-        {"CalibrationInformation": {"Cameras": [{"Purpose": "Depth", "Intrinsics": LENS}]}}
-    )
+    @property
+    def calibration_raw(self):
+        """As from Orbbec's wrapper, where pyk4a reads on past the end."""
+        return b"{}\xfd".decode()
+
+    @property
+    def calibration(self):
+        height, width = SHAPES[self.config.depth_mode]
+        matrix = np.array([[500, 0, width / 2], [0, 501, height / 2], [0, 0, 1]])
+        return SimpleNamespace(
+            get_camera_matrix={CalibrationType.DEPTH: matrix}.get,
+            get_distortion_coefficients={CalibrationType.DEPTH: np.array([0.1] + [0] * 7)}.get,
+        )
 
     def __init__(self, config, device_id=0, thread_safe=True):
         assert not thread_safe and not config.synchronized_images_only
@@ -80,7 +89,7 @@ class PyK4A:
         return SimpleNamespace(
             depth=None if lacks == "depth" else depth,
             depth_timestamp_usec=0
-            if lacks == "depth"
+            if lacks == "depth" or state.get("fault") == "has no clock"
             else 200_000 + self.count * 10**6 // self.fps,
             color=color if self.config.color_resolution else None,
         )
