@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.core.frame import Frame
-from kinetrace.core.people import Sighting
-from kinetrace.core.tracking.depth import DepthFinder
+from kinetrace.core.people import Scene
+from kinetrace.core.tracking.depth import DepthTracker
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.devices import open_source
 from kinetrace.devices.simulation.performer.figure import Figure
@@ -140,24 +140,25 @@ class Score:
     false: list[bool] = field(default_factory=list)
     tracks: list[int] = field(default_factory=list)
 
-    def add(self, frames: Iterable[tuple[Frame, np.ndarray]]) -> list[Sighting]:
-        """Follow one recording of frames and true masks with a new finder."""
-        finder, sightings, lattice = DepthFinder(), [], None
+    def add(self, frames: Iterable[tuple[Frame, np.ndarray]]) -> list[Scene]:
+        """Follow one recording of frames and true masks with a new tracker."""
+        tracker, scenes, tracks, lattice = DepthTracker(), [], set(), None
         for frame, pixels in frames:
             lattice = lattice or Lattice(frame.intrinsics)
             true_depths = lattice.cells(frame.depth * pixels)
             truth = true_depths > 0
-            sightings.append(finder.step(frame))
-            person = sightings[-1].person
+            scenes.append(tracker.step(frame))
+            person = max(scenes[-1].people, key=lambda one: truth[one.mask].sum(), default=None)
             if not truth.any():
                 self.false.append(person is not None)
             elif lattice.area_m2(true_depths) > IN_VIEW_M2:
                 shared = np.count_nonzero(person.mask & truth) if person else 0
                 self.found.append(shared > 0.5 * np.count_nonzero(truth))
                 if self.found[-1]:
+                    tracks.add(person.track)
                     self.overlaps.append(shared / np.count_nonzero(person.mask | truth))
-        self.tracks.append(len({one.person.track for one in sightings if one.person}))
-        return sightings
+        self.tracks.append(len(tracks))
+        return scenes
 
     def __str__(self) -> str:
         columns = (self.found, self.overlaps, self.false, self.tracks)
@@ -175,9 +176,9 @@ def print_speed() -> None:
         frames = list(acting(resolution=resolution, field_of_view_deg=degrees, fps=30)(0))[:200]
         runs = []
         for _ in range(3):
-            finder, clock = DepthFinder(), [time.process_time()]
+            tracker, clock = DepthTracker(), [time.process_time()]
             for frame in frames:
-                finder.step(frame)
+                tracker.step(frame)
                 clock.append(time.process_time())
             runs.append(np.diff(clock) * 1000)
         costs = np.min(runs, axis=0)

@@ -1,5 +1,6 @@
 """From what the user typed to a source. Each kind is imported only when it is asked for."""
 
+import re
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
@@ -8,16 +9,22 @@ from kinetrace.devices.source import Source, SourceOptions
 SIMULATED = "simulated"
 
 
+def simulated_performers(name: str) -> int | None:
+    """How many `simulated` or `simulated:3` asks for; None for any other name."""
+    match = re.fullmatch(rf"{SIMULATED}(?::([0-9]{{1,9}}))?", name, re.IGNORECASE)
+    return int(match[1] or 1) if match else None
+
+
 def open_source(name: str | Path, options: SourceOptions = SourceOptions()) -> Source:  # noqa: B008
-    """Open a file or folder, `simulated`, or a camera such as `webcam` or `k4a:1`.
+    """Open a file or folder, `simulated`, `simulated:3`, or a camera such as `webcam` or `k4a:1`.
 
     A `Path` is always a file or folder, and so is `./webcam`.
     """
     if isinstance(name, str):
-        if name.lower() == SIMULATED:
+        if (performers := simulated_performers(name)) is not None:
             from kinetrace.devices.simulation import SimulatedSource
 
-            return SimulatedSource(color=options.color)
+            return SimulatedSource(color=options.color, performers=performers)
 
         from kinetrace.devices.cameras import CAMERA_KINDS, open_camera, parse_camera_name
 

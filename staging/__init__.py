@@ -12,6 +12,7 @@ from staging.recording import (
     empty_room,
     stage,
     stand_about,
+    without_room,
 )
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "stand_about",
     "together",
     "walker",
+    "without_room",
 ]

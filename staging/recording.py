@@ -41,11 +41,6 @@ class StagedRecording:
         """Each frame with a bool picture that is true on the measured pixels of the person."""
         return ((frame, shown == Surface.PERSON) for frame, shown in self.with_surfaces())
 
-    def cut_out(self) -> Iterator[tuple[Frame, np.ndarray]]:
-        """As `with_surfaces`, with all but the people blank, as in the research data sets."""
-        for frame, shown in self.with_surfaces():
-            yield replace(frame, depth=frame.depth * (shown >= Surface.PERSON)), shown
-
     def with_surfaces(self) -> Iterator[tuple[Frame, np.ndarray]]:
         """Each frame with the Surface of each pixel, which tells the people apart."""
         conditions, viewpoint = self.conditions, self.conditions.viewpoint
@@ -102,6 +97,12 @@ def stand_about(
 
 def empty_room(duration_s: float, conditions: Conditions, seed: int = 0) -> StagedRecording:
     return StagedRecording((), duration_s, conditions, seed, {})
+
+
+def without_room(frame: Frame, surfaces: np.ndarray) -> tuple[Frame, np.ndarray]:
+    """One of `with_surfaces`, with all but the people blank, as in the research data sets."""
+    assert frame.depth is not None
+    return replace(frame, depth=frame.depth * (surfaces >= Surface.PERSON)), surfaces
 
 
 def _progress(time_s: float, start_s: float | None, duration_s: float) -> float:

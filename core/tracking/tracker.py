@@ -12,7 +12,7 @@ from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.people import EVERYBODY, Problem, Scene, Scope
 from kinetrace.core.timing import is_due
 from kinetrace.core.tracking.color import ColorFinder
-from kinetrace.core.tracking.depth import DepthFinder
+from kinetrace.core.tracking.depth import DepthTracker
 from kinetrace.core.tracking.poses import PoseTracker
 from kinetrace.core.tracking.relative import RelativeDepthTracker
 from kinetrace.core.tracking.roster import Roster
@@ -28,7 +28,7 @@ class SourceTracker(Protocol):
 
 
 class _OnePerson:
-    def __init__(self, finder: ColorFinder | DepthFinder) -> None:
+    def __init__(self, finder: ColorFinder) -> None:
         self._finder = finder
 
     def step(self, frame: Frame, scope: Scope) -> Scene:
@@ -40,7 +40,7 @@ class _OnePerson:
 
 
 TRACKERS: dict[Modality, Callable[[], SourceTracker]] = {
-    Modality.DEPTH: lambda: _OnePerson(DepthFinder()),
+    Modality.DEPTH: DepthTracker,
     Modality.RELATIVE_DEPTH: RelativeDepthTracker,
     Modality.COLOR: lambda: _OnePerson(ColorFinder()),
 }

@@ -1,5 +1,5 @@
-"""Finding one person in metric depth. docs/finding-people.md describes the method."""
+"""Following people in metric depth. docs/finding-people.md describes the method."""
 
-from kinetrace.core.tracking.depth.finder import DepthFinder
+from kinetrace.core.tracking.depth.tracker import DepthTracker
 
-__all__ = ["DepthFinder"]
+__all__ = ["DepthTracker"]

@@ -1,5 +1,7 @@
 """Recognising a person who does not move, by the outline of a head on shoulders."""
 
+import math
+
 import numpy as np
 
 from kinetrace.core.jit import kernel
@@ -12,6 +14,9 @@ _SKULL_MM = 125  # From the crown down, the part that counts as head
 _CHEST_MM = (330, 680)
 _CLOSE_UP_MM = 1000
 _MAX_GAP_MM = 130
+_ABREAST_MM = 520  # One upright body is narrower than this over most of its height
+_HEADS_APART_MM = 300
+_HALF_M2 = 0.22  # Each of two people who stand abreast shows at least this
 
 # row, column: the crown's cell. x, y, z: the head's centre in the camera's frame. All else is in
 # millimetres: widths; a bulge is how much nearer the middle is than the sides; `length` runs from
@@ -64,6 +69,28 @@ def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     doubt = 2 - on_shoulders.astype(int) - (on_shoulders & is_broad)
     order = np.lexsort((found["z"], doubt))
     return found[order[(on_shoulders | close_up)[order]]]
+
+
+def part_at_heads(cells: np.ndarray, mask: np.ndarray, lattice: Lattice) -> list[np.ndarray]:
+    """A mask for each of the people who stand shoulder to shoulder in this one: mostly itself."""
+    widths = np.sort(mask.sum(axis=1))
+    widths = widths[widths > 0]
+    if not len(widths) or widths[len(widths) // 2] * lattice.pitch * cells[mask][0] < _ABREAST_MM:
+        return [mask]
+    found = outlines(cells * mask, lattice)
+    head, length = found["head"], found["length"]
+    found = found[(head > 120) & (length > 0.85 * head) & (length < np.minimum(3 * head, 470))]
+    heads: list[tuple[float, float]] = []
+    for x, z in zip(found["x"], found["z"], strict=True):
+        if all(math.dist((x, z), other) > _HEADS_APART_MM for other in heads):
+            heads.append((x, z))
+    if len(heads) < 2:
+        return [mask]
+    points = lattice.points(cells, mask)
+    nearest = np.full(mask.shape, -1)
+    nearest[mask] = np.linalg.norm(points[:, None, ::2] - heads, axis=2).argmin(axis=1)
+    parts = [nearest == index for index in range(len(heads))]
+    return parts if all(lattice.area_m2(cells[part]) > _HALF_M2 for part in parts) else [mask]
 
 
 @kernel

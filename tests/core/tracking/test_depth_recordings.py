@@ -1,4 +1,4 @@
-"""The finder on real recordings, at their right scale and at wrong ones."""
+"""The tracker on real recordings, at their right scale and at wrong ones."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.people import Problem
-from kinetrace.core.tracking.depth import DepthFinder
+from kinetrace.core.tracking.depth import DepthTracker
 from kinetrace.devices import open_source
 from kinetrace.devices.source import SourceOptions
 
@@ -27,8 +27,8 @@ def read(data):
 
 
 def follow(frames):
-    finder = DepthFinder()
-    return [finder.step(frame) for frame in frames]
+    tracker = DepthTracker()
+    return [tracker.step(frame) for frame in frames]
 
 
 def area_m2(person):
@@ -47,14 +47,14 @@ def area_m2(person):
 )
 def test_a_cut_out_person_is_taken_whole_from_the_first_frame(read, name):
     frames = read(name)
-    sightings = follow(frames)
-    for frame, sighting in zip(frames, sightings, strict=True):
+    scenes = follow(frames)
+    for frame, scene in zip(frames, scenes, strict=True):
         z = frame.depth[frame.depth > 0]
         true_m2 = z.size * (z.mean() / frame.intrinsics.fx) ** 2 / 1e6
-        assert area_m2(sighting.person) == pytest.approx(true_m2, rel=0.12)
-        assert sighting.person.legs_visible
-        assert sighting.scale_doubt is None
-    assert len({sighting.person.track for sighting in sightings}) == 1
+        assert area_m2(scene.people[0]) == pytest.approx(true_m2, rel=0.12)
+        assert scene.people[0].legs_visible
+        assert scene.scale_doubt is None
+    assert len({scene.people[0].track for scene in scenes}) == 1
 
 
 def test_a_scrap_of_wall_is_not_part_of_a_cut_out(read):
@@ -62,22 +62,22 @@ def test_a_scrap_of_wall_is_not_part_of_a_cut_out(read):
     depth = frame.depth.copy()
     depth[60:80, 200:220] = 3900
     clean, dirty = follow([frame])[0], follow([replace(frame, depth=depth)])[0]
-    np.testing.assert_array_equal(dirty.person.points_mm, clean.person.points_mm)
+    np.testing.assert_array_equal(dirty.people[0].points_mm, clean.people[0].points_mm)
 
 
 def test_a_small_hole_in_the_chest_changes_no_point(read):
     frame = read(CLIP)[0]
-    clean = follow([frame])[0].person
+    clean = follow([frame])[0].people[0]
     x, y = (round(value) for value in clean.centre_px)
     depth = frame.depth.copy()
     depth[y - 20 : y - 17, x : x + 3] = 0
-    holed = follow([replace(frame, depth=depth)])[0].person
+    holed = follow([replace(frame, depth=depth)])[0].people[0]
     np.testing.assert_allclose(holed.points_mm, clean.points_mm, atol=25)
 
 
 @pytest.mark.parametrize("first", [0, 2, 10, 25])
 def test_the_person_alone_is_found_in_a_real_room(read, first):
-    people = [sighting.person for sighting in follow(read(FALL)[first:])[4:]]
+    people = [scene.people[0] for scene in follow(read(FALL)[first:])[4:]]
     assert len({person.track for person in people}) == 1
     for person in people:
         width, height, length = np.ptp(person.points_mm, axis=0)
@@ -87,18 +87,18 @@ def test_the_person_alone_is_found_in_a_real_room(read, first):
 
 
 def test_a_seated_person_is_found_close_up_with_their_hand(read):
-    for sighting in follow(read("formats/fakenect")):
-        z = sighting.person.points_mm[:, 2]
+    for scene in follow(read("formats/fakenect")):
+        z = scene.people[0].points_mm[:, 2]
         assert z.max() < 1100
         assert (z < 680).mean() > 0.1 and (z > 740).mean() > 0.4
-        assert not sighting.person.legs_visible
+        assert not scene.people[0].legs_visible
 
 
 @pytest.mark.parametrize("name", ["formats/tum", "formats/azure-kinect/recording.mkv"])
 def test_real_scenes_without_people_hold_nobody(read, name):
-    for sighting in follow(read(name)):
-        assert (sighting.person, sighting.problem) == (None, Problem.NOBODY)
-        assert sighting.scale_doubt is None
+    for scene in follow(read(name)):
+        assert (scene.people, scene.problem) == ((), Problem.NOBODY)
+        assert scene.scale_doubt is None
 
 
 @pytest.mark.parametrize("name", [CLIP, FALL])

@@ -1,4 +1,4 @@
-"""The finder in generated rooms, where every pixel's owner is known."""
+"""The tracker in generated rooms, where every pixel's owner is known."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.finding import SCENARIOS, USUAL, Score, acting, beside, clip
 from kinetrace.core.people import Problem
-from kinetrace.core.tracking.depth import DepthFinder
+from kinetrace.core.tracking.depth import DepthTracker
 from kinetrace.devices import open_source
 from kinetrace.devices.simulation.performer.figure import Figure
 from kinetrace.devices.simulation.performer.pose import STANDING
@@ -18,33 +18,36 @@ pytestmark = pytest.mark.usefixtures("data")
 
 
 def follow(frames):
-    finder = DepthFinder()
-    return [finder.step(frame) for frame in frames]
+    tracker = DepthTracker()
+    return [tracker.step(frame) for frame in frames]
 
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if not name.startswith("empty")])
 def test_the_person_alone_is_followed(name):
     score = Score()
-    score.add(SCENARIOS[name](5).with_masks())
+    scenes = score.add(SCENARIOS[name](5).with_masks())
     assert np.mean(score.found) > 0.97
     assert np.mean(score.overlaps) > 0.9
     assert name == "visitor in front" or not any(score.false)
+    assert len({person.number for scene in scenes for person in scene.people}) == 1 + (
+        name.startswith("visitor")
+    )
     assert (score.tracks[0] > 1) == (name == "camera knocked")
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_an_empty_room_holds_nobody(seed):
     conditions = replace(USUAL, chair_moves_at_s=0.5, knock_at_s=2.5, tilt_deg=3 * seed)
-    for sighting in follow(empty_room(4, conditions, seed)):
-        assert (sighting.person, sighting.problem) == (None, Problem.NOBODY)
-        assert sighting.scale_doubt is None
+    for scene in follow(empty_room(4, conditions, seed)):
+        assert (scene.people, scene.problem) == ((), Problem.NOBODY)
+        assert scene.scale_doubt is None
 
 
 @pytest.mark.parametrize("tilt_deg", [-20, 20])
 def test_points_are_level_and_steady(tilt_deg):
     def outline(tilt_deg):
         conditions = replace(USUAL, tilt_deg=tilt_deg, distance_mm=2400, camera_height_mm=None)
-        people = [one.person for one in follow(stand_about(clip(1, 0), 3, conditions, 0, False))]
+        people = [one.people[0] for one in follow(stand_about(clip(1, 0), 3, conditions, 0, False))]
         assert len({(person.track, person.legs_visible) for person in people}) == 1
         assert all(11 < person.spacing_mm < 24 for person in people)
         points = people[-1].points_mm
@@ -65,7 +68,7 @@ def test_the_floor_is_no_part_of_someone_seen_from_ankle_height(seed):
     [("waist up", False), ("behind a desk", False), ("seated at first", True), ("jumping", True)],
 )
 def test_legs_are_judged_steadily(name, visible):
-    people = [one.person for one in follow(SCENARIOS[name](1)) if one.person]
+    people = [person for scene in follow(SCENARIOS[name](1)) for person in scene.people]
     assert {person.legs_visible for person in people} == {visible}
 
 
@@ -80,13 +83,13 @@ def test_legs_are_judged_steadily(name, visible):
 )
 def test_problems_are_named(changes, problem):
     recording = stand_about(clip(1, 0), 1, replace(USUAL, **changes), restless=False)
-    assert follow(recording)[-1].problem == problem
+    assert follow(recording)[-1].people[0].problem == problem
 
 
 def test_a_passer_by_does_not_eat_into_the_points():
     conditions = replace(USUAL, visitor=Visitor.IN_FRONT)
-    people = [one.person for one in follow(stand_about(clip(1, 0), 9, conditions, 0, False))]
-    seen = [person for person in people if person]
+    scenes = follow(stand_about(clip(1, 0), 9, conditions, 0, False))
+    seen = [person for scene in scenes for person in scene.people if person.number == 1]
     assert min(person.mask.sum() for person in seen) < 0.4 * seen[0].mask.sum()
     assert min(len(person.points_mm) for person in seen) > 0.85 * len(seen[0].points_mm)
 
@@ -109,15 +112,14 @@ def test_a_chest_that_swings_over_the_legs_is_not_taken_for_a_passer_by(data, ta
 def test_a_small_body_is_found_before_it_moves(data, person):
     wave = msr_clip(data, f"a01_s0{person}_e01")
     recording = stand_about(wave, 1.5, replace(USUAL, body_scale=0.7), person, restless=False)
-    assert follow(recording)[-1].person
+    assert follow(recording)[-1].people[0]
 
 
-def test_someone_who_moves_takes_over_from_a_bust_on_a_stand():
+def test_a_bust_on_a_stand_is_let_go_once_someone_moves():
     bust = Figure().posed(dict(STANDING)).moved((950, -550, 500))
-    score = Score()
-    score.add(beside(lambda _: bust, acting(enters=True, wall_gap_mm=1800))(1).with_masks())
-    assert any(score.false), "the bust is taken for a person at first"
-    assert all(score.found[8:])
+    scenes = follow(beside(lambda _: bust, acting(enters=True, wall_gap_mm=1800))(1))
+    assert [person.number for person in scenes[5].people] == [1], "taken for a person at first"
+    assert {tuple(person.number for person in scene.people) for scene in scenes[100:]} == {(2,)}
 
 
 def test_a_noisy_stereo_camera_is_not_taken_for_a_knocked_one():

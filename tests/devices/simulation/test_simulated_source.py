@@ -1,4 +1,4 @@
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 import pytest
@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Intrinsics, Modality
+from kinetrace.devices import open_source
 from kinetrace.devices.simulation import ACTIONS, SimulatedSource
 from kinetrace.devices.simulation.performer.figure import Figure
 from kinetrace.devices.simulation.performer.pose import STANDING, Curve
 from kinetrace.devices.simulation.performer.repertoire import MOVEMENTS
+from kinetrace.devices.source import SourceOptions
 
 TINY = {"lens": Intrinsics.pinhole(80, 72, 63), "color": False}
 FIGURE = Figure()
@@ -98,3 +100,27 @@ def test_a_curve_meets_its_keyframes_and_stays_between_them(values, share):
         assert curve.at(time)[0] == pytest.approx(value, abs=1e-9)
         between = curve.at(time + share)[0]
         assert min(value, following) - 1e-9 <= between <= max(value, following) + 1e-9
+
+
+def test_further_performers_come_and_go_and_act_only_on_their_spots():
+    source = SimulatedSource(performers=3, **TINY)
+    times = np.arange(0, 45, 0.25)
+    for guest in source.performers[1:]:
+        bodies = [guest.body_at(time) for time in times]
+        is_there = [body is not None for body in bodies]
+        assert [there for there, _ in groupby(is_there)][:4] == [False, True, False, True]
+        assert len(guest.labels) > 3
+        for label in guest.labels:
+            x, _, z = bodies[np.searchsorted(times, label.start) - 1].vertices.mean(axis=0)
+            assert label.person_x == pytest.approx(0.5 + 63 / 80 * x / z, abs=0.02)
+    assert len(source.labels) == sum(len(guest.labels) for guest in source.performers)
+
+
+@pytest.mark.parametrize("name", ["simulated:0", "simulated:7"])
+def test_a_number_of_performers_out_of_range_is_refused(name):
+    with pytest.raises(KinetraceError, match="1 to 6 performers"):
+        open_source(name)
+
+
+def test_a_number_after_the_name_gives_that_many_performers():
+    assert len(open_source("Simulated:3", SourceOptions(color=False)).performers) == 3

@@ -1,4 +1,4 @@
-"""What the room looks like in each cell, learned from wherever the person is not.
+"""What the room looks like in each cell, learned from wherever nobody is.
 
 A cell has two layers. The far one is the farthest surface seen there. The near one is whatever
 keeps turning up in front of it: a chair that was put down, or an edge that flickers.
@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from kinetrace.core.jit import kernel
+from kinetrace.core.tracking.depth.build import STEP_MM
 from kinetrace.core.tracking.depth.lattice import noise_mm
 
 SETTLE_S = 2.0  # After this long, a thing that is not the person is part of the room
@@ -22,7 +23,6 @@ _LEARN_EVERY_S = 0.09
 _LATELY_S = 2.5
 _GAP = np.ones((5, 5), np.uint8)
 _STAYING = 0.6  # A cell stays the person's on this share of the evidence that makes it so
-STEP_MM = 220  # How far a body's surface moves between two frames
 _FAR, _NEAR, _NEAR_AGE, _NEAR_GAP, _LAST, _HOLE_AGE, _LAST_BODY = range(7)
 
 
@@ -74,7 +74,7 @@ class Background:
         self._learned_at_s = 0.0
 
     def compare(self, cells: np.ndarray, body: np.ndarray, elapsed_s: float) -> Comparison:
-        """body: the person's depth in the previous frame, and 0 elsewhere."""
+        """body: people's depth in the previous frame, and 0 elsewhere."""
         self.age_s += elapsed_s
         changed, marks = np.zeros((2, *cells.shape), np.uint8)
         gain = self._noise.gain
@@ -102,7 +102,7 @@ class Background:
         return Comparison(changed, marks, *(count / seen for count in counts))
 
     def learn(self, cells: np.ndarray, body: np.ndarray, rivals: np.ndarray | None) -> None:
-        """Take in every cell but those that the person or a rival covers."""
+        """Take in every cell but those that a person or a rival covers."""
         elapsed_s = self.age_s - self._learned_at_s
         if elapsed_s < _LEARN_EVERY_S:
             return
@@ -128,11 +128,11 @@ class Background:
             warming_up,
         )
 
-    def release(self, body: np.ndarray) -> None:
+    def release(self, body: np.ndarray, everybody: np.ndarray) -> None:
         """Take a newly found person out of the room, and guess what lies behind them."""
         mask = body > 0
         self._layers[_NEAR : _NEAR_GAP + 1, mask] = 0
-        self._layers[_LAST_BODY] = body
+        self._layers[_LAST_BODY] = everybody
         self.guessed |= mask & (self.depth < body * 1.05 + 50)
         _guess_behind(body, self.guessed, self.depth)
 

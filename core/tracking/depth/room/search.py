@@ -58,8 +58,8 @@ class Search:
     def has_head_in(self, mask: np.ndarray) -> bool:
         return bool(mask[self._heads["row"] + 1, self._heads["column"]].any())
 
-    def best(self, clues: Clues, ignored: np.ndarray) -> Candidate | None:
-        """The likeliest person outside a mask: one who moves before one who does not."""
+    def candidates(self, clues: Clues, ignored: np.ndarray) -> list[Candidate]:
+        """The likeliest people outside a mask: those who move before those who do not."""
         moving = clues.moving & ~ignored
         found: list[Candidate] = []
         with_head: set[int] = set()
@@ -82,7 +82,7 @@ class Search:
                 continue
             if self._is_body_sized(mask):
                 with_head.add(label)
-                mask |= self._loose_parts(mask, centre[1])
+                mask |= self._loose_parts(mask, centre[1]) & ~ignored
                 found.append(Candidate(mask, True, self._moves(mask & moving, clues)))
         moving_m2 = np.bincount(
             np.maximum(self._labels[moving], 0),
@@ -93,17 +93,17 @@ class Search:
                 whole = self._with_owner(index) & ~ignored
                 if mover := self._mover(whole, whole & moving, clues):
                     found.append(mover)
-        return max(found, key=lambda one: (one.moves, one.has_head), default=None)
+        return sorted(found, key=lambda one: (not one.moves, not one.has_head))
 
-    def again(self, centre_mm: np.ndarray, area_m2: float) -> Candidate | None:
-        """After a knock: the object that is about where and as large as the person was."""
-        objects = self._objects
+    def again(self, centre_mm: np.ndarray, area_m2: float, taken: np.ndarray) -> np.ndarray | None:
+        """After a knock: the free object that is about where and as large as a person was."""
+        objects = self._objects[~np.isin(self._objects["label"], self._labels[taken])]
         centres = np.column_stack([objects["x"], objects["y"], objects["z"]])
         misfit = np.linalg.norm(centres - centre_mm, axis=1) / (300 + 0.2 * centre_mm[2])
         misfit += np.abs(np.log(objects["area_m2"] / area_m2))
         if not len(objects) or misfit.min() > 1:
             return None
-        return Candidate(self._labels == misfit.argmin() + 1, False, True)
+        return self._labels == objects["label"][misfit.argmin()]
 
     def _with_owner(self, index: int) -> np.ndarray:
         """An object and, if it is a hand that hides its own arm, the body right behind it."""

@@ -1,0 +1,95 @@
+"""From one target's cells, frame after frame, to a `Person`."""
+
+import cv2
+import numpy as np
+
+from kinetrace.core.people import Person
+from kinetrace.core.tracking.depth.cutout import UNLEVELLED
+from kinetrace.core.tracking.depth.framing import Framing
+from kinetrace.core.tracking.depth.lattice import Lattice
+from kinetrace.core.tracking.depth.room.planes import floor_thickness_mm
+from kinetrace.core.tracking.depth.room.tracker import RoomTracker
+from kinetrace.core.tracking.depth.surface import choose_step, surface_points
+from kinetrace.core.tracking.depth.targets import Target
+
+_MIN_POINTS = 20
+
+
+class Describer:
+    """Holds what lasts for one track. `absent_s` is the time since it last gave a person."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        self.absent_s = 0.0
+        self._lattice = lattice
+        self._framing = Framing(lattice)
+        self._step_px = 0
+        self._last_depth: np.ndarray | None = None
+
+    def describe(
+        self,
+        target: Target,
+        depth: np.ndarray,
+        cells: np.ndarray,
+        room: RoomTracker | None,
+        elapsed_s: float,
+    ) -> Person | None:
+        """room: None for a cut-out."""
+        lattice, body, mask = self._lattice, target.body, target.mask
+        assert mask is not None
+        whole = mask
+        if target.covered is not None:
+            depth, whole = self._as_last_seen(depth, target.covered), mask | target.covered
+        self._last_depth = depth
+        left, top, width, height = target.box
+        moments = cv2.moments(whole[top : top + height, left : left + width].view(np.uint8))
+        distance_mm = float(body[top : top + height].sum()) / moments["m00"]
+        pixel_mm = distance_mm / lattice.lens.fx
+        self._step_px = choose_step(self._step_px, pixel_mm)
+        floor = room.layout.floor if room else None
+        lowest_mm = -1e9
+        if floor and distance_mm < floor.reach_mm:
+            lowest_mm = floor_thickness_mm(distance_mm) - floor.distance_mm
+        # A cut-out's room is whatever else is in the picture.
+        behind, rotation = (room.background.depth, room.rotation) if room else (cells, UNLEVELLED)
+        points = surface_points(
+            depth, body, target.box, behind, lattice, self._step_px, rotation, lowest_mm
+        )
+        if len(points) < _MIN_POINTS:
+            return None
+        self.absent_s = 0.0
+        legs_visible, problem = self._framing.judge(
+            cells if room else body, whole, target.box, points[:, 1], distance_mm, floor, elapsed_s
+        )
+        centre_px = (
+            (left + moments["m10"] / moments["m00"]) * lattice.stride + lattice.stride // 2,
+            (top + moments["m01"] / moments["m00"]) * lattice.stride + lattice.stride // 2,
+        )
+        return Person(
+            points_mm=points,
+            spacing_mm=self._step_px * pixel_mm,
+            mask=mask,
+            centre_px=centre_px,
+            legs_visible=legs_visible,
+            track=target.track,
+            number=target.number,
+            distance_mm=distance_mm,
+            problem=problem,
+        )
+
+    def _as_last_seen(self, depth: np.ndarray, covered: np.ndarray) -> np.ndarray:
+        """The frame with a passer-by painted out, lest their passing look like motion."""
+        if self._last_depth is None:
+            return depth
+        stride = self._lattice.stride
+        left, top, width, height = cv2.boundingRect(covered.view(np.uint8))
+        patch = np.s_[
+            top * stride : (top + height) * stride, left * stride : (left + width) * stride
+        ]
+        hidden = (
+            covered[top : top + height, left : left + width].repeat(stride, 0).repeat(stride, 1)
+        )
+        depth = depth.copy()
+        rows, columns = depth[patch].shape
+        np.copyto(depth[patch], self._last_depth[patch], where=hidden[:rows, :columns])
+        depth.flags.writeable = False
+        return depth
