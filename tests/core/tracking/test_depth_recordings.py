@@ -107,7 +107,7 @@ def test_a_wrong_scale_is_doubted_and_the_right_one_suggested(read, name, unit_m
     frames = read(name)[10:13]
     scaled = [replace(frame, depth=np.rint(frame.depth / unit_mm).astype("u2")) for frame in frames]
     doubt = follow(scaled)[-1].scale_doubt
-    assert "--depth-scale" in doubt
+    assert "its depth scale" in doubt
     assert f" {unit_mm:g} looks likely" in doubt
 
 
@@ -115,4 +115,4 @@ def test_a_wrong_scale_is_doubted_and_the_right_one_suggested(read, name, unit_m
 def test_a_wrong_scale_is_doubted_close_up(read, unit_mm):
     frames = read("formats/fakenect")
     scaled = [replace(frame, depth=np.rint(frame.depth / unit_mm).astype("u2")) for frame in frames]
-    assert "--depth-scale" in follow(scaled)[-1].scale_doubt
+    assert "its depth scale" in follow(scaled)[-1].scale_doubt
