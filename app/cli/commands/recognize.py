@@ -146,9 +146,9 @@ def recognize(
 
 def _is_file(name: str) -> bool:
     from kinetrace.devices.cameras import parse_camera_name
-    from kinetrace.devices.opening import SIMULATED
+    from kinetrace.devices.opening import simulated_performers
 
-    return name.lower() != SIMULATED and not parse_camera_name(name)
+    return simulated_performers(name) is None and not parse_camera_name(name)
 
 
 @contextmanager

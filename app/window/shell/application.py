@@ -20,7 +20,7 @@ from kinetrace.app.window.shell import memory
 from kinetrace.app.window.shell.main_window import MainWindow
 from kinetrace.devices import open_source
 from kinetrace.devices.cameras import parse_camera_name
-from kinetrace.devices.opening import SIMULATED
+from kinetrace.devices.opening import simulated_performers
 from kinetrace.devices.source import SourceOptions
 
 _HOUSEKEEPING_MS = 200
@@ -71,7 +71,7 @@ def run_application(source: str | None, model: Path | None, options: SourceOptio
 
 
 def _file_named(source: str | None, options: SourceOptions) -> Path | None:
-    if source is None or source.lower() == SIMULATED or parse_camera_name(source):
+    if source is None or simulated_performers(source) is not None or parse_camera_name(source):
         return None
     if not (source and Path(source).exists()):
         open_source(source, options).close()  # Raises the same message as every command
