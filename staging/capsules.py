@@ -56,7 +56,7 @@ class CapsuleBody:
         girth = vary(0.8, 1.25)
         arm, leg = girth * vary(0.85, 1.25), girth * vary(0.85, 1.15)
         skull = vary(72, 95) / size**0.7  # Children's heads are large for their bodies
-        chest, waist, seat = (girth**0.7 * vary(0.88, 1.12, 3) * (155, 145, 165)).tolist()
+        chest, waist, seat = (girth**0.7 * vary(0.85, 1.2, 3) * (160, 155, 170)).tolist()
         thick, hand = vary(0.55, 0.85), vary(28, 48)
         collar = neck + vary(0.05, 0.3) * (head - neck)
         # Each: two ends as weights of joints, their half widths, and the half depth and the
@@ -117,16 +117,17 @@ class PointCamera:
         self._rays = np.ones((side_px**2, 3), np.float32)
         self._rays[:, :2] = ray_table(self._lens).reshape(-1, 2) * (1, -1)
 
-    def points_mm(self, body: Mesh, aim_mm: np.ndarray) -> np.ndarray:
+    def points_mm(self, body: Mesh, aim_mm: np.ndarray, flawless: bool = False) -> np.ndarray:
         """Levelled points (n, 3) of a body, which is given from the camera, as is the aim."""
         x, y, z = aim_mm.tolist()
         pan_deg, tilt_deg = np.degrees([np.arctan2(x, z), np.arctan2(-y, np.hypot(x, z))])
         canvas = Canvas.blank(self._lens, channels=1)
         canvas.draw(body, Viewpoint(self._lens, 0.0, tilt_deg, 0.0, pan_deg), Surface.PERSON)
-        depth = self._sensor.measure(canvas)[0].ravel()
-        seen = np.flatnonzero(depth > 0)
+        picture = (canvas.nearness if flawless else self._sensor.measure(canvas)[0]).ravel()
+        seen = np.flatnonzero(picture > 0)
+        depth = 1 / picture[seen] if flawless else picture[seen]
         axes = (rotation(1, pan_deg) @ rotation(0, tilt_deg)).astype(np.float32)
-        return (self._rays[seen] * depth[seen, None]) @ axes.T
+        return (self._rays[seen] * depth[:, None]) @ axes.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,10 +176,7 @@ class CapsuleFilm:
 
     def body_at(self, time_s: float) -> Mesh:
         """The body in the room's frame, between two skeletons if need be."""
-        last = len(self.joints_mm) - 1
-        before, share = divmod(min(max(time_s * RATE_HZ, 0), last), 1)
-        first, second = self.joints_mm[[int(before), min(int(before) + 1, last)]]
-        body = self._body.mesh(first + float(share) * (second - first))
+        body = self._body.mesh(skeletons.joints_at(self.joints_mm, time_s))
         return body.moved((0, self.conditions.viewpoint.height_mm, 0))
 
     @cached_property

@@ -16,6 +16,7 @@ HEAD, NECK, PELVIS = 0, 1, 2
 # Each pair is the person's left, then their right.
 SHOULDERS, ELBOWS, WRISTS, HANDS, HIPS, KNEES, ANKLES = ([n, n + 7] for n in range(3, 10))
 OTHER_SIDE = [0, 1, 2, *range(10, 17), *range(3, 10)]
+UPPER_BODY = [HEAD, *SHOULDERS, *ELBOWS, *WRISTS, *HANDS, *HIPS]  # As the depth tracker has them
 
 _STEP_MM = 4.0
 _UTD_MHAD_HELD_OUT = {"3", "7"}
@@ -80,6 +81,14 @@ def held_out_people(set_name: str, people: set[str]) -> set[str]:
 def mirrored(joints_mm: np.ndarray) -> np.ndarray:
     """Joints (..., 17, 3) doing the same with the other side of the body."""
     return joints_mm[..., OTHER_SIDE, :] * np.array([-1, 1, 1], np.float32)
+
+
+def joints_at(joints_mm: np.ndarray, time_s: float) -> np.ndarray:
+    """The joints (17, 3) at a time, between two frames if need be; the ends are held."""
+    last = len(joints_mm) - 1
+    before, share = divmod(min(max(time_s * RATE_HZ, 0), last), 1)
+    first, second = joints_mm[[int(before), min(int(before) + 1, last)]]
+    return first + float(share) * (second - first)
 
 
 def _span(row: dict[str, str]) -> tuple[int, int]:

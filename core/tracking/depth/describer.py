@@ -6,6 +6,7 @@ import numpy as np
 from kinetrace.core.people import Person
 from kinetrace.core.tracking.depth.cutout import UNLEVELLED
 from kinetrace.core.tracking.depth.framing import Framing
+from kinetrace.core.tracking.depth.joints import JointTracker, as_landmarks
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.room.planes import floor_thickness_mm
 from kinetrace.core.tracking.depth.room.tracker import RoomTracker
@@ -22,6 +23,7 @@ class Describer:
         self.absent_s = 0.0
         self._lattice = lattice
         self._framing = Framing(lattice)
+        self._joints = JointTracker()
         self._step_px = 0
         self._last_depth: np.ndarray | None = None
 
@@ -56,6 +58,8 @@ class Describer:
         )
         if len(points) < _MIN_POINTS:
             return None
+        spacing_mm = self._step_px * pixel_mm
+        joints = self._joints.step(points, spacing_mm, self.absent_s + elapsed_s)
         self.absent_s = 0.0
         legs_visible, problem = self._framing.judge(
             cells if room else body, whole, target.box, points[:, 1], distance_mm, floor, elapsed_s
@@ -66,12 +70,13 @@ class Describer:
         )
         return Person(
             points_mm=points,
-            spacing_mm=self._step_px * pixel_mm,
+            spacing_mm=spacing_mm,
             mask=mask,
             centre_px=centre_px,
             legs_visible=legs_visible,
             track=target.track,
             number=target.number,
+            landmarks=None if joints is None else as_landmarks(joints, rotation, lattice.lens),
             distance_mm=distance_mm,
             problem=problem,
         )
