@@ -1,4 +1,4 @@
-"""Colour-only recognition: events, hard conditions, what each aid to finding adds, and speed.
+"""Colour-only recognition: events, hard conditions, and speed.
 
     python benchmarks/color.py ../shared/data [--rows events conditions ...] [--model MODEL]
 
@@ -27,13 +27,9 @@ from kinetrace.core.models.file import load_model
 from kinetrace.core.models.model import Model
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.recognition.recognizer import Recognizer
-from kinetrace.core.tracking.color import ColorFinder, Means
-from kinetrace.core.tracking.color.box import Box
-from kinetrace.core.tracking.color.look import find_outline
 from kinetrace.core.training.examples import Example
 from kinetrace.core.training.fitting import train
 from kinetrace.core.training.reading.takes import Take, read_takes
-from kinetrace.devices import open_source
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.simulation import ACTIONS, SimulatedSource
 from kinetrace.devices.source import SourceOptions
@@ -178,32 +174,6 @@ class Bench:
             total += score_events([*events, *recognizer.finish()], source.labels, recognizer.time)
         _report(f"simulated, {' '.join(actions)}", total)
 
-    def means(self) -> None:
-        """Each aid switched off in turn, against the outline network run on every frame."""
-        paths = sorted(
-            [*(self._data / "gmdcsa24").glob("*.mp4"), *(self._data / "kth").glob("*.avi")]
-        )
-        clips = [list(islice(open_source(path), 200)) for path in paths]
-        truths = [_outlines(clip) for clip in clips]
-        firsts = [
-            next(iter(e.read())) for e in self._examples if e.labels[0].subject in self._people
-        ]
-        for name, means in (
-            ("all three", Means()),
-            ("no face", Means(face=False)),
-            ("no mean-shift", Means(mean_shift=False)),
-            ("no Kalman filter", Means(kalman=False)),
-        ):
-            found = sum(ColorFinder(means).step(frame).person is not None for frame in firsts)
-            overlaps, errors, jerks = zip(
-                *(_follow(means, *pair) for pair in zip(clips, truths, strict=True)), strict=True
-            )
-            print(
-                f"{name:18} found in a first frame {found}/{len(firsts)}; moving people: overlap "
-                f"{np.mean(overlaps):.3f}, centre error {np.mean(errors):.2%} and "
-                f"jerk {np.mean(jerks):.2%} of the picture's height"
-            )
-
     def speed(self) -> None:
         """CPU time of `Recognizer.step` at 640x480."""
         model = self._given or load_model(modality=Modality.COLOR)
@@ -244,39 +214,6 @@ class Bench:
         return {"still person": person, "empty room": room, "empty desk": desk[..., ::-1].copy()}
 
 
-def _outlines(frames: Sequence[Frame]) -> list[np.ndarray | None]:
-    """The network's outline wherever it is very sure of one, on the finder's small picture."""
-    finder, masks = ColorFinder(), []
-    for frame in frames:
-        person, outline = finder.step(frame).person, None
-        if person and frame.color is not None and (box := Box.of(person.mask)):
-            outline = find_outline(frame.color, box, person.mask)
-        masks.append(outline.mask if outline and outline.certainty > 0.93 else None)
-    return masks
-
-
-def _follow(
-    means: Means, frames: Sequence[Frame], truths: Sequence[np.ndarray | None]
-) -> tuple[float, float, float]:
-    """The mean overlap with the truth, distance from its centre, and jerk of the centre."""
-    finder, overlaps, errors, centres = ColorFinder(means), [], [], []
-    last_mask = None
-    for frame, truth in zip(frames, truths, strict=True):
-        person = finder.step(frame).person
-        if person is None:
-            overlaps += [] if truth is None else [0.0]
-            centres.append(np.full(2, np.nan))
-        elif person.mask is not last_mask and frame.color is not None:
-            last_mask = person.mask
-            centres.append(np.divide(person.centre_px, len(frame.color)))
-            if truth is not None:
-                overlaps.append((truth & person.mask).sum() / (truth | person.mask).sum())
-                centre = (np.argwhere(truth).mean(axis=0)[::-1] + 0.5) / len(truth)
-                errors.append(math.dist(centre, centres[-1]))
-    jerks = np.linalg.norm(np.diff(centres, 2, axis=0), axis=1)
-    return float(np.mean(overlaps)), float(np.mean(errors)), float(np.nanmean(jerks))
-
-
 def _report(name: str, score: EventScore) -> None:
     print(
         f"{name:28} F1 {score.f1:.3f}  precision {score.precision:.2f}  "
@@ -286,7 +223,7 @@ def _report(name: str, score: EventScore) -> None:
 
 
 def main() -> None:
-    rows = ("clips", "events", "conditions", "quiet", "simulated", "means", "speed")
+    rows = ("clips", "events", "conditions", "quiet", "simulated", "speed")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)

@@ -11,7 +11,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.people import EVERYBODY, Problem, Scene, Scope
 from kinetrace.core.timing import is_due
-from kinetrace.core.tracking.color import ColorFinder
+from kinetrace.core.tracking.color import ColorTracker
 from kinetrace.core.tracking.depth import DepthTracker
 from kinetrace.core.tracking.poses import PoseTracker
 from kinetrace.core.tracking.relative import RelativeDepthTracker
@@ -27,22 +27,10 @@ class SourceTracker(Protocol):
     def step(self, frame: Frame, scope: Scope) -> Scene: ...
 
 
-class _OnePerson:
-    def __init__(self, finder: ColorFinder) -> None:
-        self._finder = finder
-
-    def step(self, frame: Frame, scope: Scope) -> Scene:
-        seen = self._finder.step(frame)
-        if seen.person is None:
-            return Scene(problem=seen.problem, scale_doubt=seen.scale_doubt)
-        person = replace(seen.person, number=seen.person.track, problem=seen.problem)
-        return Scene((person,), scale_doubt=seen.scale_doubt)
-
-
 TRACKERS: dict[Modality, Callable[[], SourceTracker]] = {
     Modality.DEPTH: DepthTracker,
     Modality.RELATIVE_DEPTH: RelativeDepthTracker,
-    Modality.COLOR: lambda: _OnePerson(ColorFinder()),
+    Modality.COLOR: ColorTracker,
 }
 
 

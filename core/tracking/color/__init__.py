@@ -1,6 +1,6 @@
-"""Finding and following one person in colour video."""
+"""Finding and following people in colour video."""
 
-from kinetrace.core.tracking.color.finder import ColorFinder
-from kinetrace.core.tracking.color.tracking.body import Means
+from kinetrace.core.tracking.color.track import Aids
+from kinetrace.core.tracking.color.tracker import ColorTracker
 
-__all__ = ["ColorFinder", "Means"]
+__all__ = ["Aids", "ColorTracker"]

@@ -26,6 +26,11 @@ def shrink(color: np.ndarray) -> np.ndarray:
     return np.array(color, order="C")
 
 
+def grown(mask: np.ndarray, by_px: int) -> np.ndarray:
+    square = np.ones((2 * by_px + 1,) * 2, np.uint8)
+    return cv2.dilate(mask.view(np.uint8), square).view(bool)
+
+
 class Lighting(NamedTuple):
     """How a picture relates to an earlier one where nothing has moved.
 
@@ -37,14 +42,14 @@ class Lighting(NamedTuple):
     threshold: float
 
 
-def compare_lighting(now: np.ndarray, before: np.ndarray) -> Lighting:
+def compare_lighting(now: np.ndarray, before: np.ndarray, stride: int = _SAMPLE_STRIDE) -> Lighting:
     """Medians over the whole picture, which a moving person does not sway."""
-    return Lighting(*_compare_lighting(now, before))
+    return Lighting(*_compare_lighting(now, before, stride))
 
 
 @kernel
-def _compare_lighting(now: np.ndarray, before: np.ndarray) -> tuple[np.ndarray, float]:
-    a, b = now.reshape(-1, 3)[::_SAMPLE_STRIDE], before.reshape(-1, 3)[::_SAMPLE_STRIDE]
+def _compare_lighting(now: np.ndarray, before: np.ndarray, stride: int) -> tuple[np.ndarray, float]:
+    a, b = now.reshape(-1, 3)[::stride], before.reshape(-1, 3)[::stride]
     usable = np.flatnonzero(np.maximum(a[:, 1], b[:, 1]) < _CLIPPED)
     if len(usable) <= len(a) / 10:
         usable = np.arange(len(a))

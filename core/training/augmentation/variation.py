@@ -9,7 +9,7 @@ from kinetrace.core.frame import Modality
 from kinetrace.core.jit import kernel
 from kinetrace.core.representation.motion.placement import measure_body
 from kinetrace.core.representation.samples import Observation
-from kinetrace.core.tracking.color.relief import Warp
+from kinetrace.core.tracking.color.motion_points import Warp
 
 _NOISE = np.random.default_rng(0).standard_normal(1 << 16).astype(np.float32)
 _REACH_MM = 150.0

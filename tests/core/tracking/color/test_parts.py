@@ -1,22 +1,18 @@
-import time
-from concurrent.futures import ThreadPoolExecutor
-
-import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinetrace.core.tracking.color import networks
+from kinetrace.core.tracking.color.body_frame import BodyFrame
 from kinetrace.core.tracking.color.box import Box
 from kinetrace.core.tracking.color.change import change, compare_lighting, shrink
+from kinetrace.core.tracking.color.kalman import Kalman
+from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
+from kinetrace.core.tracking.color.motion_points import Warp, motion_points
 from kinetrace.core.tracking.color.region import LiveRegion, moving_regions
-from kinetrace.core.tracking.color.relief import Relief, Warp
-from kinetrace.core.tracking.color.stance import Stance
-from kinetrace.core.tracking.color.tracking.kalman import Kalman
-from kinetrace.core.tracking.color.tracking.meanshift import Appearance, mean_shift
+from kinetrace.core.tracking.color.video import Video
 
-STANCE = Stance(80, 30, 21, True)
+BODY = BodyFrame(80, 30, 21, True)
 
 
 def texture(seed=0):
@@ -29,11 +25,15 @@ def with_block(picture, left, level, top=40):
     return picture
 
 
-def raised(pictures):
-    relief = Relief()
+def points_of(pictures):
+    video = Video(pictures[0], pictures[0])
     for n, picture in enumerate(pictures):
-        relief.add(n / 15, picture)
-    points = relief.points_mm(STANCE)
+        video.add(n / 15, picture, picture, np.zeros(video.shape, bool))
+    return motion_points(video, BODY, None)
+
+
+def raised(pictures):
+    points = points_of(pictures)
     return points[points[:, 2] < 0]
 
 
@@ -79,10 +79,7 @@ def test_a_cut_raises_nothing():
 
 
 def test_a_warp_moves_the_gesture_and_not_the_figure():
-    relief = Relief()
-    for n, left in enumerate((30, 35, 40)):
-        relief.add(n / 15, with_block(texture(), left, 250))
-    points = relief.points_mm(STANCE)
+    points = points_of([with_block(texture(), left, 250) for left in (30, 35, 40)])
     warped = Warp(np.array([[1.0, 0, 0], [0, 1, -5]]), 2.0).apply(points)
     np.testing.assert_array_equal(warped[warped[:, 2] == 0], points[points[:, 2] == 0])
     expected = points[points[:, 2] < 0] * (1, 1, 2) + (0, 120, 0)
@@ -109,18 +106,3 @@ def test_the_kalman_filter_is_nearer_a_walk_than_its_measurements():
         kalman.predict(1 / 15, 80)
         filtered.append(kalman.correct(position, 3))
     assert np.abs(filtered - truth).mean() < 0.85 * np.abs(measured - truth).mean()
-
-
-def test_networks_are_loaded_one_at_a_time(monkeypatch):
-    loading, crowds = [], []
-
-    def load(_):
-        loading.append(None)
-        time.sleep(0.02)
-        crowds.append(len(loading))
-        loading.pop()
-
-    monkeypatch.setattr(cv2.dnn, "readNetFromTFLite", load)
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(networks._network, ["face_detection_short_range.tflite"] * 4))
-    assert set(crowds) == {1}

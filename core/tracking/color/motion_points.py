@@ -4,16 +4,15 @@ No distance is measured. The points say where around the body the picture change
 but not whether it turns lighter or darker, so that clothes and rooms drop out.
 """
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Self
 
 import cv2
 import numpy as np
 
-from kinetrace.core.timing import is_due
+from kinetrace.core.tracking.color.body_frame import STATURE_MM, BodyFrame
 from kinetrace.core.tracking.color.change import change, compare_lighting
-from kinetrace.core.tracking.color.stance import STATURE_MM, Stance
+from kinetrace.core.tracking.color.video import Video
 
 SPACING_MM = 24.0
 _COLUMNS, _ROWS = 85, 94
@@ -22,7 +21,6 @@ _RAISED_MM = 450.0
 _FAINT, _CLEAR = 0.6, 2.6  # In thresholds of change
 _LEAST_STRENGTH = 0.1
 _SAMPLES_REACH = np.ones((21, 21), np.uint8)  # How far a hand gets between samples, either way
-_KEPT_S = 0.7
 
 _X_MM, _Y_MM = np.meshgrid(
     (np.arange(_COLUMNS, dtype=np.float32) - _COLUMNS // 2) * SPACING_MM,
@@ -34,39 +32,33 @@ _FIGURE = (np.abs(_X_MM) < 170) & (_Y_MM > 0) & (_Y_MM < STATURE_MM)
 _View = tuple[np.ndarray, np.ndarray]  # A whole picture, and its part around the body
 
 
-class Relief:
-    """Keeps the last few small pictures, and makes points of how they differ."""
+def motion_points(video: Video, frame: BodyFrame, ignored: np.ndarray | None) -> np.ndarray:
+    """float32 (n, 3) in millimetres, for the latest picture.
 
-    def __init__(self) -> None:
-        self._past: deque[tuple[float, np.ndarray]] = deque()
+    ignored: bool, the part of the small picture whose changes are not this person's.
+    """
+    strength = _strength(video, frame) if video.changed.any() else None
+    if strength is None:
+        return _STILL_POINTS
+    if ignored is not None:
+        strength *= _around_body(ignored.view(np.uint8), frame, video.zoom) == 0
+    return _points(_RAISED_MM * strength)
 
-    def add(self, time: float, picture: np.ndarray) -> None:
-        self._past.append((time, picture))
-        while time - self._past[0][0] > _KEPT_S and len(self._past) > 3:
-            self._past.popleft()
 
-    def points_mm(self, stance: Stance) -> np.ndarray:
-        """float32 (n, 3), for the latest picture."""
-        return _points(_RAISED_MM * self._strength(stance))
-
-    def _strength(self, stance: Stance) -> np.ndarray:
-        pictures: list[np.ndarray] = []
-        later = np.inf
-        for time, picture in reversed(self._past):
-            if len(pictures) < 3 and is_due(later, time):
-                pictures.append(picture)
-                later = time
-        if len(pictures) < 3:
-            return np.zeros_like(_X_MM)
-        now, before, earlier = ((picture, _around_body(picture, stance)) for picture in pictures)
-        last_sample = _change_between(now, before)
-        if cv2.countNonZero(_graded(last_sample)) == 0:
-            return np.zeros_like(_X_MM)
-        # Unlike both earlier pictures is where the arm is now, and not where it was.
-        strength = _graded(np.minimum(last_sample, _change_between(now, earlier)))
-        # A light or a cut changes the picture once, and an arm goes on changing it.
-        was_moving = _graded(_change_between(before, earlier)) > 0
-        return strength * cv2.dilate(was_moving.view(np.uint8), _SAMPLES_REACH)
+def _strength(video: Video, frame: BodyFrame) -> np.ndarray | None:
+    if len(video.pictures) < 3:
+        return None
+    now, before, earlier = (
+        (picture, _around_body(picture, frame, video.zoom)) for picture in video.pictures
+    )
+    last_step = _change_between(now, before)
+    if cv2.countNonZero(_graded(last_step)) == 0:
+        return None
+    # Unlike both earlier pictures is where the arm is now, and not where it was.
+    strength = _graded(np.minimum(last_step, _change_between(now, earlier)))
+    # A light or a cut changes the picture once, and an arm goes on changing it.
+    was_moving = _graded(_change_between(before, earlier)) > 0
+    return strength * cv2.dilate(was_moving.view(np.uint8), _SAMPLES_REACH)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +81,7 @@ class Warp:
         return cls(np.column_stack([linear, shift]), float(np.exp(rng.normal(0, 0.35))))
 
     def apply(self, points_mm: np.ndarray) -> np.ndarray:
-        """A relief's points, with the figure left where it is."""
+        """The points of `motion_points`, with the figure left where it is."""
         x, y, z = points_mm[points_mm[:, 2] < 0].T.astype(np.float32)
         rows = np.rint((_Y_MM[0, 0] - y) / SPACING_MM).astype(int).clip(0, _ROWS - 1)
         columns = np.rint((x - _X_MM[0, 0]) / SPACING_MM).astype(int).clip(0, _COLUMNS - 1)
@@ -105,6 +97,9 @@ def _points(raised_mm: np.ndarray) -> np.ndarray:
     return np.column_stack([_X_MM.take(shown), _Y_MM.take(shown), -raised_mm.take(shown)])
 
 
+_STILL_POINTS = _points(np.zeros_like(_X_MM))
+
+
 def _change_between(new: _View, old: _View) -> np.ndarray:
     return change(new[1], old[1], compare_lighting(new[0], old[0]))
 
@@ -115,13 +110,14 @@ def _graded(changes: np.ndarray) -> np.ndarray:
     return cv2.threshold(strength, _LEAST_STRENGTH, 0, cv2.THRESH_TOZERO)[1]
 
 
-def _around_body(picture: np.ndarray, stance: Stance) -> np.ndarray:
-    """The picture on a lattice around the body, at the same scale however near they are."""
-    step_px = SPACING_MM / stance.mm_per_px
+def _around_body(picture: np.ndarray, frame: BodyFrame, zoom: float) -> np.ndarray:
+    """A small picture on a lattice around the body, at the same scale however near they are."""
+    mm_per_px = frame.mm_per_px * zoom
+    step_px = SPACING_MM / mm_per_px
     if step_px > 1.5:
         picture = cv2.blur(picture, (round(step_px),) * 2)
-    left_px = stance.x_px - _COLUMNS // 2 * step_px
-    top_px = stance.crown_px - _ABOVE_CROWN_MM / stance.mm_per_px
+    left_px = (frame.x_px + 0.5) / zoom - 0.5 - _COLUMNS // 2 * step_px
+    top_px = frame.crown_px / zoom - _ABOVE_CROWN_MM / mm_per_px
     return cv2.warpAffine(
         picture,
         np.array([[step_px, 0, left_px], [0, step_px, top_px]]),

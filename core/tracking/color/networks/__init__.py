@@ -1,0 +1,1 @@
+"""MediaPipe's pretrained networks, with their cropping and decoding."""

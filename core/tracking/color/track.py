@@ -1,0 +1,194 @@
+"""One person, from the moment that they are found until they have left."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.tracking.color.anatomy import (
+    HIPS,
+    SHOULDERS,
+    VISIBLE,
+    WRISTS,
+    middle,
+    px_per_mm,
+)
+from kinetrace.core.tracking.color.body_frame import BodyFrame
+from kinetrace.core.tracking.color.box import Box
+from kinetrace.core.tracking.color.change import grown
+from kinetrace.core.tracking.color.clothing import clothing_histogram
+from kinetrace.core.tracking.color.gate import Gate
+from kinetrace.core.tracking.color.hands import Hands
+from kinetrace.core.tracking.color.head import Head
+from kinetrace.core.tracking.color.kalman import Kalman
+from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
+from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
+from kinetrace.core.tracking.color.video import Video
+
+_GATE_SIZE, _LEAST_CHANGED_PX = 96, 6
+_REFRESH_S = 2.0
+_MASK_S = 0.3
+_HAND_STEP_MM = 40.0  # Between two poses; more than the network's tremor
+_RAISED_HAND_MM = 300.0  # Below the shoulders, at most
+_ARM_MM = 100.0
+_STEADY_CROP, _LEAST_CROP_SHARE = 0.12, 0.15  # A crop that trembles makes the landmarks tremble
+_TRAVELLING_MM_S = 300.0
+_CENTRE_ERROR = 0.01  # In sides of the crop
+_RESTING_SHARE, _RESTED_S = 0.02, 0.4
+_CLOTHING_SHARE = 0.15
+_SCALE_S = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Aids:
+    """The ways of finding and carrying a person. benchmarks/color.py measures what each adds."""
+
+    face: bool = True
+    moving_region: bool = True
+    clothing: bool = True
+    mean_shift: bool = True
+    kalman: bool = True
+
+
+class Track:
+    """The pose network measures them when they have moved; mean-shift carries them in between.
+
+    mask: bool, on the small picture. reach: the same, grown to hold whatever they move.
+    is_seen: the last try to measure them succeeded.
+    is_gesturing: a hand is raised or on the move.
+    """
+
+    def __init__(self, number: int, video: Video, pose: Pose, aids: Aids) -> None:
+        self.number, self.found_at = number, video.time
+        self.is_confirmed = False
+        self.moved_at = self._masked_at = -math.inf
+        self.body, self.crop = pose.body, pose.next_crop
+        self.first_neck_px = middle(pose.body, SHOULDERS)
+        self.px_per_mm = px_per_mm(pose.body)
+        self.body_frame = BodyFrame.of(pose.body, len(video.color))
+        self.clothing = clothing_histogram(video.color, pose.body)
+        self.landmarks = Landmarks(pose.body)
+        self._aids = aids
+        self._hands, self._head = Hands(), Head()
+        self._kalman = Kalman(self.neck_px, self.crop.side)
+        self.seen_at = self._carried_at = video.time
+        self.accept(video, pose)
+
+    @property
+    def neck_px(self) -> np.ndarray:
+        return middle(self.body, SHOULDERS)
+
+    def has_changed(self, video: Video) -> bool:
+        """Whether the last pose may be out of date."""
+        if self._hand_moves or not self.is_seen or video.time - self.seen_at >= _REFRESH_S:
+            return True
+        return self._gate.changed_pixels(video.color) >= _LEAST_CHANGED_PX
+
+    def measure(self, video: Video) -> Pose:
+        """The pose where they are expected to be. It is theirs only once it is accepted."""
+        self.tried_at = video.time
+        if self.is_seen:
+            crop = self.crop.moved(self._predict(video) - self.neck_px)
+        else:
+            self.carry(video)
+            crop = self.crop
+        return find_pose(video.color, crop, video.time - self._masked_at >= _MASK_S)
+
+    def accept(self, video: Video, pose: Pose) -> None:
+        body, interval_s = pose.body, video.time - self.seen_at
+        self.px_per_mm += (px_per_mm(body) - self.px_per_mm) * -math.expm1(-interval_s / _SCALE_S)
+        steps_px = np.linalg.norm(body[WRISTS, :2] - self.body[WRISTS, :2], axis=1)
+        shown = body[WRISTS, 3] > VISIBLE
+        self._hand_moves = bool((steps_px[shown] > _HAND_STEP_MM * self.px_per_mm).any())
+        drops_px = body[WRISTS, 1] - middle(body, SHOULDERS)[1]
+        self.is_gesturing = bool((drops_px[shown] < _RAISED_HAND_MM * self.px_per_mm).any())
+        share = min(max(pose.crop.distance(pose.next_crop) / _STEADY_CROP, _LEAST_CROP_SHARE), 1)
+        self.body, self.crop = body, pose.crop.towards(pose.next_crop, share)
+        self.presence, self.is_seen = pose.presence, True
+        self.seen_at = self.tried_at = video.time
+        self._kalman.correct(self.neck_px, _CENTRE_ERROR * self.crop.side)
+        if pose.mask_logits is not None:
+            self._learn_outline(video, pose.mask(video.shape, video.zoom))
+        self._draw_mask(video)
+        self._gate = Gate(video.color, self.crop, _GATE_SIZE, self._watched(video))
+
+    def rest(self, video: Video) -> None:
+        """Nothing has changed, so the pose stands and the body has no speed."""
+        self._kalman, self._carried_at = Kalman(self.neck_px, self.crop.side), video.time
+
+    def carry(self, video: Video) -> None:
+        """Move the last pose along with the body's colours, without a network."""
+        neck_px = self._predict(video)
+        if self._appearance:
+            start_px = video.to_small(neck_px) + self._peak_offset_px
+            peak_px = mean_shift(
+                self._appearance.likeness(video.pictures[0]), start_px, self._window_px
+            )
+            neck_px = neck_px + (peak_px - start_px) * video.zoom
+        self._kalman.correct(neck_px, 2 * _CENTRE_ERROR * self.crop.side)
+        step_px = neck_px - self.neck_px
+        self.body = self.body + np.array([*step_px, 0, 0], np.float32)
+        self.crop = self.crop.moved(step_px)
+        self._draw_mask(video)
+
+    def finish_sample(self, video: Video, with_details: bool) -> None:
+        """Bring `landmarks` and `body_frame` up to date. The details are the hands and the head."""
+        moving = np.count_nonzero(video.moving & self.reach)
+        if moving > _RESTING_SHARE * np.count_nonzero(self.mask):
+            self.moved_at = video.time
+        self.body_frame = self.body_frame.towards(
+            BodyFrame.of(self.body, len(video.color)),
+            video.interval_s,
+            at_rest=video.time - self.moved_at > _RESTED_S,
+        )
+        hands, head = self.landmarks.hands, self.landmarks.head_degrees
+        if with_details:
+            hands = self._hands.step(video.time, video.color, self.body, self.px_per_mm)
+            head = self._head.step(video.time, video.color, self.body, self.px_per_mm)
+        self.landmarks = Landmarks(self.body, hands, head)
+
+    def _predict(self, video: Video) -> np.ndarray:
+        """Where the neck should be by now."""
+        interval_s, self._carried_at = video.time - self._carried_at, video.time
+        before_px = self._kalman.position_px
+        step_px = self._kalman.predict(interval_s, self.crop.side) - before_px
+        travels = np.linalg.norm(step_px) > _TRAVELLING_MM_S * self.px_per_mm * interval_s
+        return self.neck_px + step_px if travels and self._aids.kalman else self.neck_px
+
+    def _learn_outline(self, video: Video, outline: np.ndarray) -> None:
+        self._outline, self._outline_neck_px, self._masked_at = outline, self.neck_px, video.time
+        seen = clothing_histogram(video.color, self.body)
+        self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
+        self._appearance = None
+        if self._aids.mean_shift and (box := Box.of(outline)):
+            self._appearance = Appearance(video.pictures[0], outline, box)
+            self._window_px = (1.3 * box.width, 1.15 * box.height)
+            likeness = self._appearance.likeness(video.pictures[0])
+            peak_px = mean_shift(likeness, np.array(box.centre), self._window_px)
+            self._peak_offset_px = peak_px - video.to_small(self.neck_px)
+
+    def _draw_mask(self, video: Video) -> None:
+        """The last outline where the body is now, with the trunk and arms as they are now."""
+        shift = np.column_stack([np.eye(2), (self.neck_px - self._outline_neck_px) / video.zoom])
+        outline, size = self._outline.view(np.uint8), video.shape[::-1]
+        mask = cv2.warpAffine(outline, shift, size, flags=cv2.INTER_NEAREST)
+        points = np.rint(video.to_small(self.body[:, :2])).astype(np.int32)
+        arms = [
+            points[[side, side + 2, side + 4, side + 8]]
+            for side in SHOULDERS
+            if self.body[side + 4, 3] > VISIBLE
+        ]
+        spine = points[[Joint.NOSE, *SHOULDERS, *HIPS[::-1], SHOULDERS[0]]]
+        width_px = min(max(round(_ARM_MM * self.px_per_mm / video.zoom), 1), max(size))
+        cv2.polylines(mask, [spine, *arms], False, 1, max(width_px * 2 // 3, 1))
+        self.mask = mask.view(bool)
+        self.reach = grown(self.mask, width_px + 2)
+
+    def _watched(self, video: Video) -> np.ndarray:
+        """`reach` on the gate's thumbnail."""
+        crop = self.crop._make(
+            (*video.to_small(self.crop.centre), self.crop.side / video.zoom, self.crop.angle)
+        )
+        return crop.cut(self.reach.view(np.uint8), _GATE_SIZE, cv2.BORDER_CONSTANT).view(bool)

@@ -1,0 +1,201 @@
+"""Finds the people in colour video, and keeps each under one number."""
+
+from itertools import count
+
+import numpy as np
+
+from kinetrace.core.frame import Frame
+from kinetrace.core.limits import MAX_PEOPLE
+from kinetrace.core.people import EVERYBODY, Person, Problem, Scene, Scope
+from kinetrace.core.tracking.color.anatomy import apart_mm
+from kinetrace.core.tracking.color.change import shrink
+from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
+from kinetrace.core.tracking.color.motion_points import SPACING_MM, motion_points
+from kinetrace.core.tracking.color.networks.pose import Pose
+from kinetrace.core.tracking.color.search import PRESENT, SAME_BODY_MM, Candidate, Search
+from kinetrace.core.tracking.color.track import Aids, Track
+from kinetrace.core.tracking.color.video import Video
+
+_POSES_A_SAMPLE = 3  # With their hands, about what one core does in a fifteenth of a second
+_IDLE_S = 0.19
+_GESTURING_WEIGHT = 4
+_EAGER_S, _RETRY_S = 0.3, 0.45
+_LEFT_S, _HIDDEN_S = 1.0, 4.0
+_CLEAR_FACE, _CLEAR_BODY = 0.7, 0.95
+_WALKED_MM = 150.0
+_RETURN_MM, _RETURN_MM_S = 600.0, 1000.0
+_SAME_CLOTHING = 0.6
+_EDGE_SHARE = 0.08
+_FOCAL_SIDES = 0.87  # A usual webcam sees 60 degrees across the picture's longer side
+_NOBODY = Scene(problem=Problem.NOBODY)
+
+
+class ColorTracker:
+    """Follows the `SourceTracker` protocol, at about 15 frames a second."""
+
+    def __init__(self, aids: Aids | None = None) -> None:
+        self._aids = aids or Aids()
+        self._numbers = count(1)
+        self._video: Video | None = None
+        self._tracks: list[Track] = []
+        self._scene = _NOBODY
+
+    def step(self, frame: Frame, scope: Scope = EVERYBODY) -> Scene:
+        assert frame.color is not None
+        color = np.ascontiguousarray(frame.color)
+        time, picture, video = frame.time, shrink(color), self._video
+        if not (video and video.continues_with(time, color)):
+            video = self._video = Video(color, picture)
+            self._search, self._tracks, self._scene = Search(video, self._aids), [], _NOBODY
+        elif video.is_repeated(time, picture):
+            return self._scene
+        video.add(time, color, picture, _reach(video, self._tracks))
+        wanted = self._wanted(scope, frame.size)
+        carried = self._follow(video, wanted)
+        self._tracks = [track for track in self._tracks if not _has_left(video, track)]
+        for candidate in self._search.step(video, self._tracks, _reach(video, self._tracks)):
+            self._admit(video, candidate)
+        for track in self._tracks:
+            if track.is_seen:
+                is_wanted = track.number in wanted or track.found_at == time
+                track.finish_sample(video, is_wanted and track not in carried)
+                track.is_confirmed = track.is_confirmed or _has_walked(video, track)
+        self._scene = self._report(video)
+        return self._scene
+
+    def _wanted(self, scope: Scope, size: tuple[int, int]) -> set[int]:
+        """Whose gestures count. The others are only kept in sight."""
+        inside = [p for p in self._scene.people if scope.zone is None or scope.zone.holds(p, size)]
+        return {person.number for person in inside} | self._scene.hidden
+
+    def _follow(self, video: Video, wanted: set[int]) -> list[Track]:
+        """Measure those who have moved, as far as time allows. Returns the rest of them."""
+        changed = []
+        for track in self._tracks:
+            if track.has_changed(video):
+                changed.append(track)
+            else:
+                track.rest(video)
+        is_crowded = len(changed) >= _POSES_A_SAMPLE
+        due = [t for t in changed if _is_due(video.time, t, t.number in wanted, is_crowded)]
+        due.sort(key=lambda t: (t.tried_at - video.time) * (1 + _GESTURING_WEIGHT * t.is_gesturing))
+        poses = {track: track.measure(video) for track in due[:_POSES_A_SAMPLE]}
+        carried = [track for track in changed if track not in poses]
+        for track in carried:
+            track.carry(video)
+        bodies = {track: track.body for track in self._tracks if track.is_seen}
+        for track, pose in poses.items():
+            bodies.pop(track, None)
+            if pose.presence >= PRESENT:
+                bodies[track] = pose.body
+        owners = [t for t in poses if t in bodies and self._owns(video, t, bodies)]
+        for track, pose in poses.items():
+            if track in owners:
+                track.accept(video, pose)
+            elif track.is_seen:
+                track.is_seen = False
+                self._search.hurry()
+        return carried
+
+    def _owns(self, video: Video, track: Track, bodies: dict[Track, np.ndarray]) -> bool:
+        """When one person passes behind another, the network sees the nearer one in both crops."""
+        body = bodies[track]
+        rivals = [t for t, other in bodies.items() if apart_mm(body, other) < SAME_BODY_MM]
+        return len(rivals) == 1 or track is max(rivals, key=lambda t: self._fit(video, t, body))
+
+    def _fit(self, video: Video, track: Track, body: np.ndarray) -> float:
+        """How well a body suits a track: by its clothing and its size, and then by its place."""
+        return (
+            self._clothing_likeness(video, track, body)
+            - apart_mm(track.body, body) / 2000
+            + 0.1 * track.is_seen
+            + track.is_confirmed
+        )
+
+    def _clothing_likeness(self, video: Video, track: Track, body: np.ndarray) -> float:
+        if not self._aids.clothing:
+            return 1.0
+        return likeness(track.clothing, clothing_histogram(video.color, body))
+
+    def _admit(self, video: Video, candidate: Candidate) -> None:
+        pose = candidate.pose
+        lost = [t for t in self._tracks if not t.is_seen and self._may_be(video, t, pose)]
+        if lost:
+            track = max(lost, key=lambda t: self._fit(video, t, pose.body))
+            track.accept(video, pose)
+        elif sum(track.is_confirmed for track in self._tracks) < MAX_PEOPLE:
+            track = Track(next(self._numbers), video, pose, self._aids)
+            self._tracks.append(track)
+        else:
+            return
+        is_clear = candidate.face_score >= _CLEAR_FACE and pose.presence >= _CLEAR_BODY
+        track.is_confirmed = track.is_confirmed or is_clear
+
+    def _may_be(self, video: Video, track: Track, pose: Pose) -> bool:
+        gap_mm = apart_mm(track.body, pose.body)
+        reach_mm = _RETURN_MM + _RETURN_MM_S * (video.time - track.seen_at)
+        is_alike = self._clothing_likeness(video, track, pose.body) > _SAME_CLOTHING
+        return gap_mm < (reach_mm if is_alike else _RETURN_MM / 2)
+
+    def _report(self, video: Video) -> Scene:
+        confirmed = [track for track in self._tracks if track.is_confirmed]
+        seen = [track for track in confirmed if track.is_seen]
+        people = tuple(_person(video, t, [other for other in seen if other is not t]) for t in seen)
+        hidden = frozenset(track.number for track in confirmed if not track.is_seen)
+        return Scene(people, hidden, None if people else Problem.NOBODY)
+
+
+def _is_due(time: float, track: Track, is_wanted: bool, is_crowded: bool) -> bool:
+    waited_s = time - track.tried_at
+    if not track.is_seen:
+        return time - track.seen_at < _EAGER_S or waited_s >= _RETRY_S
+    return waited_s >= _IDLE_S or (is_wanted and (track.is_gesturing or not is_crowded))
+
+
+def _has_left(video: Video, track: Track) -> bool:
+    if track.is_seen:
+        return False
+    unseen_s = video.time - track.seen_at
+    if not track.is_confirmed:
+        return unseen_s > _EAGER_S
+    return unseen_s > (_LEFT_S if _is_at_edge(video, track) else _HIDDEN_S)
+
+
+def _has_walked(video: Video, track: Track) -> bool:
+    """Without a clear face, only movement tells a person from a coat on a chair."""
+    return track.moved_at == video.time == track.seen_at > track.found_at and (
+        track.presence >= _CLEAR_BODY
+    )
+
+
+def _is_at_edge(video: Video, track: Track) -> bool:
+    return not _EDGE_SHARE < track.neck_px[0] / video.color.shape[1] < 1 - _EDGE_SHARE
+
+
+def _reach(video: Video, tracks: list[Track]) -> np.ndarray:
+    reach = np.zeros(video.shape, bool)
+    for track in tracks:
+        if track.is_seen:
+            reach |= track.reach
+    return reach
+
+
+def _person(video: Video, track: Track, others: list[Track]) -> Person:
+    ignored = _reach(video, others) & ~track.reach if others else None
+    height, width, _ = video.color.shape
+    rows, columns = np.nonzero(track.mask)
+    centre_px = track.neck_px
+    if len(rows):
+        centre_px = (np.array([columns.mean(), rows.mean()]) + 0.5) * video.zoom - 0.5
+    return Person(
+        motion_points(video, track.body_frame, ignored),
+        SPACING_MM,
+        track.mask,
+        (float(centre_px[0]), float(centre_px[1])),
+        track.body_frame.legs_visible,
+        track=track.number,
+        number=track.number,
+        landmarks=track.landmarks,
+        distance_mm=_FOCAL_SIDES * max(height, width) / track.px_per_mm,
+        problem=Problem.PARTLY_OUT if _is_at_edge(video, track) else None,
+    )

@@ -1,1 +1,0 @@
-"""Keeping hold of a body from one picture to the next."""
