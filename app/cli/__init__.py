@@ -10,9 +10,11 @@ import typer
 from kinetrace.app.cli.arguments import expand_wildcards, with_command
 from kinetrace.app.cli.commands.classify import classify
 from kinetrace.app.cli.commands.devices import devices
+from kinetrace.app.cli.commands.doctor import doctor
 from kinetrace.app.cli.commands.evaluate import evaluate
 from kinetrace.app.cli.commands.experiment import experiment
 from kinetrace.app.cli.commands.info import info
+from kinetrace.app.cli.commands.launcher import launcher
 from kinetrace.app.cli.commands.recognize import recognize
 from kinetrace.app.cli.commands.record import record
 from kinetrace.app.cli.commands.train import train
@@ -22,7 +24,19 @@ from kinetrace.app.cli.signals import prompt_interruption
 from kinetrace.app.cli.terminal import in_words, prepare_streams, say
 from kinetrace.core.errors import KinetraceError
 
-COMMANDS = (window, recognize, classify, record, train, evaluate, experiment, info, devices)
+COMMANDS = (
+    window,
+    recognize,
+    classify,
+    record,
+    train,
+    evaluate,
+    experiment,
+    info,
+    devices,
+    doctor,
+    launcher,
+)
 COMMAND_NAMES = [command.__name__ for command in COMMANDS]
 _ONLY_PRINTING = ("recognize", "classify", "evaluate", "info", "devices")
 
@@ -45,6 +59,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
@@ -54,6 +69,8 @@ def _root(
     Without a command, `kinetrace SOURCE` opens the window. SOURCE is a file or folder, k4a,
     kinect2, freenect, realsense, webcam (add :N to choose among several) or simulated.
     """
+    if context.invoked_subcommand == "doctor":  # It must get as far as saying what does not load
+        return
     import cv2
 
     # Our pictures are too small for its workers, which spin while they wait. It holds for the

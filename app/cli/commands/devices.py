@@ -1,8 +1,8 @@
 """`kinetrace devices`."""
 
-import textwrap
-
 import typer
+
+from kinetrace.app.doctor.report import paragraph
 
 
 def devices() -> None:
@@ -17,7 +17,4 @@ def devices() -> None:
     if not cameras:
         typer.echo("No camera was found. `kinetrace simulated` runs without one.")
     for text in advice:
-        # Each further line is a command, which must stay in one piece to be pasted.
-        words, *commands = text.splitlines()
-        paragraph = textwrap.fill(words, 79, break_long_words=False, break_on_hyphens=False)
-        typer.echo("\n    ".join([f"\n{paragraph}", *commands]))
+        typer.echo(f"\n{paragraph(text)}")

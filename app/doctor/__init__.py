@@ -1,0 +1,1 @@
+"""Checking the whole chain, from Python to a person in view, for a report that can be shared."""
