@@ -30,7 +30,7 @@ class Modality(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Intrinsics:
-    """A depth camera's lens, in pixels. `distortion` is in OpenCV's order, or empty."""
+    """A camera's lens, in pixels. `distortion` is in OpenCV's order, or empty."""
 
     width: int
     height: int
@@ -45,6 +45,19 @@ class Intrinsics:
         """A centred lens without distortion, with a Kinect v1's field of view unless stated."""
         focal_px = focal_px or KINECT_V1_FOCAL_PER_WIDTH * width
         return cls(width, height, focal_px, focal_px, (width - 1) / 2, (height - 1) / 2)
+
+
+@dataclass(frozen=True, slots=True)
+class ColorCamera:
+    """The colour camera beside a depth camera.
+
+    What the depth camera sees at p (millimetres; x rightwards, y downwards, z ahead), this one
+    sees at `rotation` @ p + `translation_mm`. The rotation's nine numbers run row by row.
+    """
+
+    intrinsics: Intrinsics
+    rotation: tuple[float, ...]
+    translation_mm: tuple[float, ...]
 
 
 @lru_cache(maxsize=4)
@@ -74,6 +87,7 @@ class Frame:
     intrinsics: the depth lens. None means that the depth has no metric scale: larger is
         farther, 0 is unknown, and nothing more is known.
     poses: a landmark file has these in place of pictures. It counts as colour.
+    color_camera: how the colour beside the depth was taken, where the camera says.
     """
 
     time: float
@@ -81,6 +95,7 @@ class Frame:
     color: np.ndarray | None = None
     intrinsics: Intrinsics | None = None
     poses: Poses | None = None
+    color_camera: ColorCamera | None = None
 
     @property
     def size(self) -> tuple[int, int]:

@@ -1,14 +1,14 @@
 """What a sensor's numbers mean, for its live camera and its files alike."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from kinetrace.core.frame import Intrinsics
+from kinetrace.core.frame import ColorCamera, Intrinsics
 
 # Depth mode: width, height, the side of the calibrated square, and the crop from its corner.
 AZURE_DEPTH_MODES = {
@@ -19,6 +19,7 @@ AZURE_DEPTH_MODES = {
 }
 AZURE_FOCAL_PER_SIDE = 0.493  # Of the calibrated square, in a typical unit
 FARTHEST_KINECT_V1_MM = 10_000
+_UNUSABLE = (ValueError, LookupError, TypeError, AttributeError, StopIteration)
 
 
 def azure_lens(calibration_json: str | bytes, depth_mode: str) -> Intrinsics:
@@ -27,19 +28,44 @@ def azure_lens(calibration_json: str | bytes, depth_mode: str) -> Intrinsics:
     Raises ValueError if the calibration or the mode is not one that the camera gives.
     """
     try:
-        width, height, side, crop_x, crop_y = AZURE_DEPTH_MODES[depth_mode]
-        text = (
-            calibration_json.decode() if isinstance(calibration_json, bytes) else calibration_json
-        )
-        cameras = json.loads(text.rstrip("\0"))["CalibrationInformation"]["Cameras"]
-        camera = next(camera for camera in cameras if camera["Purpose"].endswith("Depth"))
-        parameters = map(float, camera["Intrinsics"]["ModelParameters"])
-        cx, cy, fx, fy, k1, k2, k3, k4, k5, k6, _, _, p2, p1 = parameters
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+        width, height, side, *crop = AZURE_DEPTH_MODES[depth_mode]
+        camera = _azure_camera(calibration_json, "Depth")
+        return _azure_intrinsics(camera, (width, height), (side, side), crop)
+    except _UNUSABLE as error:
         raise ValueError(f"no usable calibration for the depth mode {depth_mode!r}") from error
-    centre = (cx * side - crop_x - 0.5, cy * side - crop_y - 0.5)
+
+
+def azure_color_camera(
+    calibration_json: str | bytes, width: int, height: int
+) -> ColorCamera | None:
+    """Its colour camera at this size, or None if the calibration does not have it."""
+    whole_height = width * 3 // 4  # The wide sizes are cut from the middle of the 4:3 sensor.
+    try:
+        camera = _azure_camera(calibration_json, "PhotoVideo")
+        crop = (0, (whole_height - height) // 2)
+        return ColorCamera(
+            _azure_intrinsics(camera, (width, height), (width, whole_height), crop),
+            tuple(np.reshape(camera["Rt"]["Rotation"], 9).astype(float).tolist()),
+            tuple((np.reshape(camera["Rt"]["Translation"], 3).astype(float) * 1000).tolist()),
+        )
+    except _UNUSABLE:
+        return None
+
+
+def _azure_camera(calibration_json: str | bytes, purpose: str) -> dict[str, Any]:
+    text = calibration_json.decode() if isinstance(calibration_json, bytes) else calibration_json
+    cameras = json.loads(text.rstrip("\0"))["CalibrationInformation"]["Cameras"]
+    return next(camera for camera in cameras if camera["Purpose"].endswith(purpose))
+
+
+def _azure_intrinsics(
+    camera: dict[str, Any], size: tuple[int, int], whole: tuple[int, int], crop: Sequence[int]
+) -> Intrinsics:
+    parameters = map(float, camera["Intrinsics"]["ModelParameters"])
+    cx, cy, fx, fy, k1, k2, k3, k4, k5, k6, _, _, p2, p1 = parameters
+    centre = (cx * whole[0] - crop[0] - 0.5, cy * whole[1] - crop[1] - 0.5)
     return Intrinsics(
-        width, height, fx * side, fy * side, *centre, (k1, k2, p1, p2, k3, k4, k5, k6)
+        *size, fx * whole[0], fy * whole[1], *centre, (k1, k2, p1, p2, k3, k4, k5, k6)
     )
 
 
@@ -61,6 +87,16 @@ def realsense_lens(profile: Any) -> Intrinsics:
     lens = profile.as_video_stream_profile().get_intrinsics()
     pinhole = (lens.width, lens.height, lens.fx, lens.fy, lens.ppx, lens.ppy)
     return realsense_intrinsics(pinhole, lens.model.name, lens.coeffs)
+
+
+def realsense_color_camera(depth: Any, color: Any) -> ColorCamera | None:
+    """From two pyrealsense2 stream profiles. None if the device does not relate them."""
+    try:
+        pose, lens = depth.get_extrinsics_to(color), realsense_lens(color)
+    except RuntimeError:
+        return None
+    by_rows = np.reshape(pose.rotation, (3, 3)).T.ravel()  # The SDK lists it by columns.
+    return ColorCamera(lens, tuple(by_rows.tolist()), tuple(1000 * m for m in pose.translation))
 
 
 def realsense_intrinsics(
@@ -105,3 +141,13 @@ def mirror_lens(lens: Intrinsics) -> Intrinsics:
     """The lens of the same picture flipped left to right."""
     distortion = tuple(-k if place == 3 else k for place, k in enumerate(lens.distortion))  # p2
     return replace(lens, cx=lens.width - 1 - lens.cx, distortion=distortion)
+
+
+def mirror_color_camera(camera: ColorCamera) -> ColorCamera:
+    """The colour camera of the same two pictures, each flipped left to right."""
+    flip = np.array([-1.0, 1, 1])
+    return ColorCamera(
+        mirror_lens(camera.intrinsics),
+        tuple((np.outer(flip, flip).ravel() * camera.rotation).tolist()),
+        tuple((flip * camera.translation_mm).tolist()),
+    )

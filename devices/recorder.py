@@ -8,11 +8,16 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame
+from kinetrace.devices.poses import TABLE_SUFFIX, is_pose_path
+from kinetrace.devices.poses.rows import ROW
+from kinetrace.devices.poses.writers import JournalWriter, TableWriter
+from kinetrace.devices.source import Source
 
 if TYPE_CHECKING:
     from kinetrace.devices.recording_writer import RecordingWriter
@@ -25,9 +30,11 @@ SYNC_INTERVAL_S = 1.0
 class Recorder:
     """Records to `path`, which must not exist. Raises KinetraceError if it cannot be created.
 
+    A `.pose.npz` or `.csv` file takes frames of landmarks (see `pose_frame`), and never a picture.
     A later failure stops the recording, keeps what was written and sets `error`; nothing raises.
 
     is_simulated: set it before the first frame, and the file says so.
+    started: the wall-clock time of the first frame, which the file stores.
     frames_written, frames_dropped: counts so far. The file stores the second too.
     start_time: the source's time at the file's 0; None before the first frame.
     duration_s: the file's time of the last frame written.
@@ -37,6 +44,8 @@ class Recorder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.is_simulated = False
+        self.started: datetime | None = None
+        self._knows_start = False
         self.frames_written = 0
         self.frames_dropped = 0
         self.start_time: float | None = None
@@ -47,7 +56,7 @@ class Recorder:
         self._closing = False
         self._changed = threading.Condition()
         self._finished = threading.Event()
-        self._writer: RecordingWriter | None = None
+        self._writer: RecordingWriter | JournalWriter | TableWriter | None = None
         try:
             self._check_free_space()
             self._file = self.path.open("x+b", buffering=0)
@@ -65,6 +74,11 @@ class Recorder:
         self._writing = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._writing.start()
 
+    def copy_from(self, source: Source) -> None:
+        """Call as the first frame is due. A file's copy started when the file did, not now."""
+        self.is_simulated, self._knows_start = source.is_simulated, True
+        self.started = _now() if source.is_live else source.started
+
     def write(self, frame: Frame) -> None:
         """Record a frame, waiting for room in the queue. For sources that can wait."""
         with self._changed:
@@ -81,6 +95,7 @@ class Recorder:
                 return
             if self.start_time is None:
                 self.start_time = frame.time
+                self.started = self.started if self._knows_start else _now()
             else:
                 self.frames_dropped += missed_before
             if self._queued_bytes >= QUEUE_BYTES:
@@ -118,18 +133,28 @@ class Recorder:
         if not self.frames_written:
             with self._stopping_on_failure():
                 self.path.unlink()
+        elif isinstance(self._writer, JournalWriter):
+            with self._stopping_on_failure():
+                self._writer.pack(self.path)
         self._queue.clear()
 
-    def _write_queue(self) -> None:
+    def _new_writer(self, first: Frame) -> RecordingWriter | JournalWriter | TableWriter:
+        if is_pose_path(self.path):
+            return JournalWriter(self._file, first, self.is_simulated, self.started)
+        if self.path.suffix.lower() == TABLE_SUFFIX:
+            return TableWriter(self._file, first)
         # PyAV loads here, so that showing a camera does not wait for it.
         from kinetrace.devices.recording_writer import RecordingWriter
 
+        return RecordingWriter(self._file, first, self.is_simulated, self.started)
+
+    def _write_queue(self) -> None:
         first = None
         time_ms = -1
         stored_drops = 0
         while frame := self._next_frame():
             if first is None or self._writer is None:
-                first, self._writer = frame, RecordingWriter(self._file, frame, self.is_simulated)
+                first, self._writer = frame, self._new_writer(frame)
             if _depth_layout(frame) != _depth_layout(first):
                 raise KinetraceError("the depth changed its size or lens. Start a new recording")
             self._check_free_space()
@@ -181,7 +206,13 @@ class Recorder:
             self._changed.notify_all()
 
 
+def _now() -> datetime:
+    return datetime.now().astimezone()
+
+
 def _size_in_bytes(frame: Frame) -> int:
+    if frame.poses:
+        return (len(frame.poses.people) + 1) * ROW.itemsize
     return sum(image.nbytes for image in (frame.depth, frame.color) if image is not None)
 
 

@@ -3,11 +3,12 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Self
 
 from kinetrace.core.errors import CancelledError
+from kinetrace.core.frame import Frame
 from kinetrace.devices.live import LiveSource, stop_request
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.source import FileSource, Source
@@ -20,17 +21,22 @@ class RecordingJob:
 
     A camera sets its own pace, and the simulated performer keeps real time if it has no end.
     Anything else goes as fast as the recorder can. Only a camera's frames can be dropped.
+    `frames_of` turns the source into what is recorded, such as its landmarks.
 
     total_s: how long the recording will be, if that is known.
     error: what the source raised, or None.
     """
 
     def __init__(
-        self, open: Callable[[], Source], recorder: Recorder, seconds: float | None = None
+        self,
+        open: Callable[[], Source],
+        recorder: Recorder,
+        seconds: float | None = None,
+        frames_of: Callable[[Source], Iterable[Frame]] = iter,
     ) -> None:
         self.total_s = seconds
         self.error: Exception | None = None
-        self._open = open
+        self._open, self._frames_of = open, frames_of
         self._recorder = recorder
         self._seconds = seconds or math.inf
         self._camera: LiveSource | None = None
@@ -70,11 +76,12 @@ class RecordingJob:
             self.total_s = min(float(source.times[-1]), self._seconds)
         elif isinstance(source, LiveSource):
             self._camera = source
-        self._recorder.is_simulated = source.is_simulated
+        frames = self._frames_of(source)
+        self._recorder.copy_from(source)
         is_endless = source.is_live and math.isinf(self._seconds)
         began = time.monotonic()
         self._deadline = began + self._seconds
-        for frame in source:
+        for frame in frames:
             if source.is_simulated and is_endless:  # Or it would fill the disk
                 self._stopping.wait(began + frame.time - time.monotonic())
             if self._stopping.is_set() or frame.time >= self._seconds:

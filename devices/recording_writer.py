@@ -1,5 +1,6 @@
 """Encodes frames into a recording, so that whatever has reached the file can be read."""
 
+from datetime import UTC, datetime
 from fractions import Fraction
 from io import FileIO
 
@@ -9,15 +10,18 @@ import numpy as np
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
+from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame
 from kinetrace.devices.recording_format import (
     CALIBRATION_ATTACHMENT,
     CALIBRATION_TAG,
     COLOR_TRACK,
+    DATE_TAG,
     DEPTH_TRACK,
     DROPPED_TAG,
     FORMAT_VERSION,
     SIMULATED_TAG,
+    STARTED_TAG,
     VERSION_TAG,
     encode_calibration,
 )
@@ -41,7 +45,13 @@ MUXER_OPTIONS = {
 class RecordingWriter:
     """Writes frames like `first` to an empty file, which stays the caller's to close."""
 
-    def __init__(self, file: FileIO, first: Frame, is_simulated: bool = False) -> None:
+    def __init__(
+        self,
+        file: FileIO,
+        first: Frame,
+        is_simulated: bool = False,
+        started: datetime | None = None,
+    ) -> None:
         self._file = file
         self._container = av.open(
             file, "w", "matroska", container_options=MUXER_OPTIONS, buffer_size=BUFFER_BYTES
@@ -50,6 +60,10 @@ class RecordingWriter:
         self._container.metadata[DROPPED_TAG] = "0" * DROPPED_DIGITS
         if is_simulated:
             self._container.metadata[SIMULATED_TAG] = "1"
+        if started:
+            self._container.metadata[STARTED_TAG] = started.isoformat()
+            in_utc = started.astimezone(UTC)
+            self._container.metadata[DATE_TAG] = f"{in_utc:%Y-%m-%dT%H:%M:%S.%f}Z"
         self._depth = None
         if first.depth is not None:
             self._depth = self._add_track(DEPTH_TRACK, "ffv1", "gray16le", first.depth)
@@ -61,9 +75,10 @@ class RecordingWriter:
                 {"level": "1"} if is_column else {"level": "3", "slicecrc": "1"}
             )
         picture = first.depth if first.color is None else first.color
-        assert picture is not None
+        if picture is None:
+            raise KinetraceError("a frame has no picture")
         self._color = self._add_track(COLOR_TRACK, "mjpeg", "yuvj420p", picture)
-        calibration = encode_calibration(first.intrinsics)
+        calibration = encode_calibration(first.intrinsics, first.color_camera)
         self._container.add_attachment(CALIBRATION_ATTACHMENT, "application/json", calibration)
         self._container.metadata[CALIBRATION_TAG] = calibration.decode()
         self._container.start_encoding()

@@ -1,15 +1,18 @@
 """What cameras, files and the simulated performer have in common."""
 
 import logging
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Self
 
 import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Modality
+from kinetrace.core.timing import due_indices
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,8 @@ class SourceOptions:
 class Source(ABC):
     """A stream of frames, used from one thread at a time. Iterating a live one never ends.
 
+    is_poses: its frames have landmarks in place of pictures.
+    started: when a file's first frame was taken, if it says.
     notices: sentences for the user, each naming the source. Reading may add more, and any thread
         may look at them.
     """
@@ -52,6 +57,8 @@ class Source(ABC):
     modality: Modality
     is_live: bool = False
     is_simulated: bool = False
+    is_poses: bool = False
+    started: datetime | None = None
     notices: tuple[str, ...] = ()
 
     @abstractmethod
@@ -90,12 +97,21 @@ class FileSource(Source):
         wanted = set(self.times[list(indices)].tolist())
         return (frame for frame in self if frame.time in wanted)
 
+    def sampled(self, until_s: float = math.inf) -> Iterator[Frame]:
+        """The frames that recognition looks at, about 15 a second, and the last one."""
+        return self.frames_at(due_indices(self.times[self.times <= until_s].tolist()))
+
     def check(self) -> None:
         """Add to `notices` whatever damage can be found without decoding."""
 
     def details(self) -> dict[str, str]:
         """What there is to say about the file, as headings and their text."""
-        return {"Frames": str(len(self.times)), "Duration": f"{self.times[-1]:.2f} s"}
+        details = {"Frames": str(len(self.times)), "Duration": f"{self.times[-1]:.2f} s"}
+        if len(self.times) > 1:
+            details["Rate"] = f"{(len(self.times) - 1) / self.times[-1]:.1f} frames a second"
+        if self.started:
+            details["Started"] = self.started.isoformat(timespec="milliseconds")
+        return details
 
     def __iter__(self) -> Iterator[Frame]:
         return self.frames_from(0)

@@ -17,6 +17,7 @@ from kinetrace.app.cli.commands.info import info
 from kinetrace.app.cli.commands.launcher import launcher
 from kinetrace.app.cli.commands.recognize import recognize
 from kinetrace.app.cli.commands.record import record
+from kinetrace.app.cli.commands.track import track
 from kinetrace.app.cli.commands.train import train
 from kinetrace.app.cli.commands.window import window
 from kinetrace.app.cli.notices import telling_notices
@@ -29,6 +30,7 @@ COMMANDS = (
     recognize,
     classify,
     record,
+    track,
     train,
     evaluate,
     experiment,

@@ -66,6 +66,9 @@ Sensitivity = Annotated[
         min=0, max=1, callback=finite, help="Higher gives more events, and more false ones."
     ),
 ]
+Seconds = Annotated[
+    float | None, typer.Option(help="Stop after this long. Default: at the end, or on Ctrl-C.")
+]
 Data = Annotated[
     list[Path],
     typer.Argument(

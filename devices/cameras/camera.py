@@ -11,7 +11,7 @@ import cv2
 
 from kinetrace.core.errors import CancelledError, KinetraceError
 from kinetrace.core.frame import Frame
-from kinetrace.devices.calibration import mirror_lens
+from kinetrace.devices.calibration import mirror_color_camera, mirror_lens
 from kinetrace.devices.cameras.child import (
     OPEN_TIMEOUT_S,
     RESTART_AFTER_S,
@@ -149,4 +149,6 @@ class Camera(LiveSource):
 
 def _flipped(frame: Frame) -> Frame:
     depth, color = (None if i is None else cv2.flip(i, 1) for i in (frame.depth, frame.color))
-    return Frame(frame.time, depth, color, frame.intrinsics and mirror_lens(frame.intrinsics))
+    lens = frame.intrinsics and mirror_lens(frame.intrinsics)
+    beside = frame.color_camera and mirror_color_camera(frame.color_camera)
+    return Frame(frame.time, depth, color, lens, color_camera=beside)

@@ -7,6 +7,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.files.arrays.matlab import MatlabClip
 from kinetrace.devices.files.arrays.msr_bin import MsrBinClip
 from kinetrace.devices.files.arrays.npy import NumpyClip
+from kinetrace.devices.files.arrays.poses import PoseFile
 from kinetrace.devices.files.decoding import PICTURE_SUFFIXES, picture_codec
 from kinetrace.devices.files.images.fakenect import FakenectDump
 from kinetrace.devices.files.images.kinect_sdk import G3dSequence, UtKinectSequence
@@ -16,10 +17,14 @@ from kinetrace.devices.files.listing import visible
 from kinetrace.devices.files.reader import Reader, read_head, reading
 from kinetrace.devices.files.realsense.recording import RealSenseRecording
 from kinetrace.devices.files.video.video import Video
+from kinetrace.devices.poses import POSE_SUFFIX
 from kinetrace.devices.source import FileSource, SourceOptions
 
+type Format = type[Reader | PoseFile]
+
 # The first that recognises a file or folder reads it.
-FORMATS: tuple[type[Reader], ...] = (
+FORMATS: tuple[Format, ...] = (
+    PoseFile,
     Video,
     MatlabClip,
     NumpyClip,
@@ -32,7 +37,7 @@ FORMATS: tuple[type[Reader], ...] = (
     PictureFolder,
 )
 # Contents decide what is read. These only spare a long list from opening every file.
-USUAL_SUFFIXES = (".mkv", ".mp4", ".mov", ".avi", ".bag", ".db3", ".mat", ".npy", ".pose.npz")
+USUAL_SUFFIXES = (".mkv", ".mp4", ".mov", ".avi", ".bag", ".db3", ".mat", ".npy", POSE_SUFFIX)
 
 
 def open_file(path: str | Path, options: SourceOptions = SourceOptions()) -> FileSource:  # noqa: B008
@@ -52,7 +57,7 @@ def open_file(path: str | Path, options: SourceOptions = SourceOptions()) -> Fil
         raise KinetraceError(f"{path} is a single picture. Give the folder that holds the frames.")
     raise KinetraceError(
         f"{path} is damaged, or not a kind of recording that Kinetrace reads. Give a video, a "
-        "folder of pictures, or a .bag, .db3, .mat, .npy or MSR .bin file."
+        "folder of pictures, or a .bag, .db3, .mat, .npy, .pose.npz or MSR .bin file."
     )
 
 
@@ -65,7 +70,7 @@ def is_recording_file(file: Path) -> bool:
     return False
 
 
-def format_of(path: Path) -> type[Reader] | None:
+def format_of(path: Path) -> Format | None:
     with reading(path):
         head = read_head(path)
         return next((reader for reader in FORMATS if reader.recognises(path, head)), None)

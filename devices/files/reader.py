@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.frame import Frame, Intrinsics, Modality
+from kinetrace.core.frame import ColorCamera, Frame, Intrinsics, Modality
 from kinetrace.core.limits import MAX_FILE_FRAMES, MAX_FRAME_SIDE_PX, MAX_TEXT_BYTES
-from kinetrace.devices.calibration import mirror_lens, to_millimetres
+from kinetrace.devices.calibration import mirror_color_camera, mirror_lens, to_millimetres
 from kinetrace.devices.source import FileSource, SourceOptions
 
 # Frames as the file stores them: the number, depth in its own units and type, and RGB colour.
@@ -46,6 +46,7 @@ class Layout:
     usual_focal_px: float | None = None
     mirrored: bool = False
     is_grey: bool = False
+    color_camera: ColorCamera | None = None
 
 
 class Reader(FileSource):
@@ -63,6 +64,8 @@ class Reader(FileSource):
         self._mirrored = layout.mirrored if options.mirrored is None else options.mirrored
         self._mm_per_unit = options.depth_scale or layout.mm_per_unit
         self._lens = self._choose_lens() if layout.has_depth and self._mm_per_unit else None
+        camera = layout.color_camera if layout.has_color and self._lens else None
+        self._color_camera = mirror_color_camera(camera) if camera and self._mirrored else camera
         depth_modality = Modality.DEPTH if self._lens else Modality.RELATIVE_DEPTH
         self.modality = depth_modality if layout.has_depth else Modality.COLOR
         if layout.is_grey:
@@ -123,8 +126,6 @@ class Reader(FileSource):
 
     def details(self) -> dict[str, str]:
         details = {"Format": self.layout.kind, **super().details()}
-        if len(self._times) > 1:
-            details["Rate"] = f"{(len(self._times) - 1) / self._times[-1]:.1f} frames a second"
         size = "{}x{}".format(*self.layout.size)
         if not self.layout.has_depth:
             details["Colour"] = size
@@ -134,10 +135,11 @@ class Reader(FileSource):
             details["Colour"] = "yes" if self.layout.has_color else "none"
         if lens := self._lens:
             origin = "as recorded" if self.layout.lens else "assumed"
-            details["Lens"] = (
-                f"fx {lens.fx:.2f}, fy {lens.fy:.2f}, cx {lens.cx:.2f}, cy {lens.cy:.2f} px"
-                f" ({'as given' if self.options.focal else origin})"
-            )
+            details["Lens"] = f"{_in_words(lens)} ({'as given' if self.options.focal else origin})"
+        if camera := self._color_camera:
+            lens = camera.intrinsics
+            details["Colour lens"] = f"{_in_words(lens)} at {lens.width}x{lens.height}"
+            details["Colour camera"] = _place_in_words(camera)
         details["Mirrored"] = "yes, flipped on reading" if self._mirrored else "no"
         return details
 
@@ -167,7 +169,21 @@ class Reader(FileSource):
             color = (
                 cv2.flip(color, 1) if self._mirrored else np.require(color, requirements=("C", "W"))
             )
-        return Frame(time, depth, color, self._lens)
+        return Frame(time, depth, color, self._lens, color_camera=self._color_camera)
+
+
+def _in_words(lens: Intrinsics) -> str:
+    return f"fx {lens.fx:.2f}, fy {lens.fy:.2f}, cx {lens.cx:.2f}, cy {lens.cy:.2f} px"
+
+
+def _place_in_words(camera: ColorCamera) -> str:
+    rotation = np.reshape(camera.rotation, (3, 3))
+    x, y, z = -rotation.T @ camera.translation_mm + 0.0
+    turn = np.degrees(np.arccos(np.clip((rotation.trace() - 1) / 2, -1, 1)))
+    return (
+        f"{x:.1f} mm right of the depth camera, {y:.1f} below and {z:.1f} ahead, "
+        f"turned by {turn:.1f} degrees"
+    )
 
 
 def _fitted(picture: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -29,9 +29,11 @@ def info(
     from kinetrace.core.labels import LABELS_SUFFIX
     from kinetrace.core.models.file import is_model_file
     from kinetrace.devices.datasets.folders import is_recording
+    from kinetrace.devices.files import format_of
 
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth)
-    if path.suffix.lower() == ".npz" or (path.is_file() and is_model_file(path)):
+    is_npz = path.suffix.lower() == ".npz" and path.is_file() and not format_of(path)
+    if is_npz or (path.is_file() and is_model_file(path)):
         facts = _model_facts(path)
     elif path.name.lower().endswith(LABELS_SUFFIX) or (path.is_dir() and not is_recording(path)):
         facts = _dataset_facts(path, stated)
@@ -69,7 +71,8 @@ def _recording_facts(path: Path, stated: SourceOptions) -> dict[str, str]:
     from kinetrace.devices.files import open_file
 
     with open_file(path, stated) as source:
-        facts = source.details()
+        source.check()
+        facts = source.details() | ({"Notes": " ".join(source.notices)} if source.notices else {})
     if labels_path(path).is_file():
         facts |= _label_facts(read_labels(labels_path(path)))
     return facts

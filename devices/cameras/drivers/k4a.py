@@ -6,10 +6,11 @@ from collections.abc import Generator
 from typing import Any
 
 import cv2
+import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.extras import install_advice
-from kinetrace.core.frame import Frame, Intrinsics, Modality
+from kinetrace.core.frame import ColorCamera, Frame, Intrinsics, Modality
 from kinetrace.devices.calibration import AZURE_DEPTH_MODES
 from kinetrace.devices.cameras.driver import Device, Driver, Shot, frames_missed
 from kinetrace.devices.cameras.usb import permission_advice
@@ -17,6 +18,7 @@ from kinetrace.devices.cameras.usb import permission_advice
 SDK_MODES = {mode.lower().replace("_", "-"): mode for mode in AZURE_DEPTH_MODES}
 USB_IDS = ("045e:097c", "045e:097d", "2bc5:066b", "2bc5:0669")  # Depth, colour; Femto Bolt, Mega
 WAIT_MS = 500
+COLOR_SIZE = (1280, 720)
 FEMTO_CLOCK_ADVICE = (
     "On Windows, a Femto times its frames only after Orbbec's `obsensor_metadata_win10.ps1 -op "
     "install_all` was run as administrator while it was connected."
@@ -54,10 +56,11 @@ def stream(index: int, mode: str, color: bool) -> Generator[Shot]:
         ) from None
     try:
         lens = lens_of(camera.calibration, SDK_MODES[mode])
+        beside = color_camera_of(camera.calibration) if color else None
         previous_time = None
         while True:
             try:
-                frame = frame_of(camera.get_capture(timeout=WAIT_MS), lens)
+                frame = frame_of(camera.get_capture(timeout=WAIT_MS), lens, beside)
             except pyk4a.K4ATimeoutException:
                 continue
             except pyk4a.K4AException:
@@ -76,20 +79,35 @@ def lens_of(calibration: Any, depth_mode: str) -> Intrinsics:
     """
     import pyk4a
 
-    depth = pyk4a.CalibrationType.DEPTH
-    (fx, _, cx), (_, fy, cy), _ = calibration.get_camera_matrix(depth).tolist()
-    distortion = tuple(calibration.get_distortion_coefficients(depth).tolist())
-    width, height, *_ = AZURE_DEPTH_MODES[depth_mode]
+    return _lens(calibration, pyk4a.CalibrationType.DEPTH, *AZURE_DEPTH_MODES[depth_mode][:2])
+
+
+def color_camera_of(calibration: Any) -> ColorCamera:
+    import pyk4a
+
+    # Where the origin and a metre along each axis end up is the shift and the rotation.
+    points = ((0, 0, 0), (1000, 0, 0), (0, 1000, 0), (0, 0, 1000))
+    origin, *ends = np.array([calibration.depth_to_color_3d(point) for point in points])
+    rotation = (np.array(ends) - origin).T / 1000
+    lens = _lens(calibration, pyk4a.CalibrationType.COLOR, *COLOR_SIZE)
+    return ColorCamera(lens, tuple(rotation.ravel().tolist()), tuple(origin.tolist()))
+
+
+def _lens(calibration: Any, kind: Any, width: int, height: int) -> Intrinsics:
+    (fx, _, cx), (_, fy, cy), _ = calibration.get_camera_matrix(kind).tolist()
+    distortion = tuple(calibration.get_distortion_coefficients(kind).tolist())
     return Intrinsics(width, height, fx, fy, cx, cy, distortion)
 
 
-def frame_of(capture: Any, lens: Intrinsics) -> Frame | None:
+def frame_of(capture: Any, lens: Intrinsics, beside: ColorCamera | None) -> Frame | None:
     """A pyk4a capture with MJPG colour as a frame; None if it has no depth."""
     if capture.depth is None:
         return None
     has_color = capture.color is not None and capture.color.size > 0
     color = cv2.imdecode(capture.color, cv2.IMREAD_COLOR_RGB) if has_color else None
-    return Frame(capture.depth_timestamp_usec / 1e6, capture.depth, color, lens)
+    return Frame(
+        capture.depth_timestamp_usec / 1e6, capture.depth, color, lens, color_camera=beside
+    )
 
 
 def _display_advice() -> str:

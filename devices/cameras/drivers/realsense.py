@@ -9,7 +9,12 @@ import numpy as np
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.extras import install_advice
 from kinetrace.core.frame import Frame, Modality
-from kinetrace.devices.calibration import realsense_context, realsense_lens, to_millimetres
+from kinetrace.devices.calibration import (
+    realsense_color_camera,
+    realsense_context,
+    realsense_lens,
+    to_millimetres,
+)
 from kinetrace.devices.cameras.driver import Device, Driver, Shot
 
 FPS = 30
@@ -48,7 +53,10 @@ def stream(index: int, mode: str, color: bool) -> Generator[Shot]:
         ) from error
     try:
         mm_per_unit = profile.get_device().first_depth_sensor().get_depth_scale() * 1000
-        lens = realsense_lens(profile.get_stream(rs.stream.depth))
+        depths = profile.get_stream(rs.stream.depth)
+        colors = [one for one in profile.get_streams() if one.stream_type() == rs.stream.color]
+        lens = realsense_lens(depths)
+        beside = realsense_color_camera(depths, colors[0]) if colors else None
         previous_number = None
         while True:
             arrived, images = pipeline.try_wait_for_frames(WAIT_MS)
@@ -62,6 +70,7 @@ def stream(index: int, mode: str, color: bool) -> Generator[Shot]:
                 to_millimetres(np.asarray(depth.get_data()), mm_per_unit),
                 np.array(picture.get_data()) if picture else None,
                 lens,
+                color_camera=beside,
             )
             yield Shot(
                 frame, 0 if previous_number is None else max(number - previous_number - 1, 0)

@@ -3,7 +3,9 @@
 A copy made with another tool keeps some of that, and loses the rest.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from av.container import InputContainer
@@ -11,9 +13,9 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.frame import Intrinsics
+from kinetrace.core.frame import ColorCamera, Intrinsics
 from kinetrace.devices import recording_format as ours
-from kinetrace.devices.calibration import azure_lens
+from kinetrace.devices.calibration import azure_color_camera, azure_lens
 from kinetrace.devices.files.decoding import is_deep_grey
 
 AZURE_TITLE = "Azure Kinect"
@@ -29,6 +31,8 @@ class Provenance:
 
     kind: str
     lens: Intrinsics | None = None
+    color_camera: ColorCamera | None = None
+    started: datetime | None = None
     is_metric: bool = True
     is_ours: bool = False
     is_simulated: bool = False
@@ -74,7 +78,9 @@ def has_lost_its_values(stream: VideoStream) -> bool:
     return not (is_whole or (is_misnamed(stream) and is_azures(stream)))
 
 
-def provenance_of(path: Path, container: InputContainer, main: VideoStream) -> Provenance:
+def provenance_of(
+    path: Path, container: InputContainer, main: VideoStream, color: VideoStream | None
+) -> Provenance:
     """Raises ValueError if a recording's calibration is damaged."""
     attachments = {stream.name: stream.data for stream in container.streams.attachments}
     if ours.VERSION_TAG in container.metadata:
@@ -86,8 +92,13 @@ def provenance_of(path: Path, container: InputContainer, main: VideoStream) -> P
     mode, calibration = main.metadata.get("K4A_DEPTH_MODE"), attachments.get("calibration.json")
     if not (mode and calibration):
         return Provenance("Copy of an Azure Kinect recording", lacks_calibration=True)
-    lens = azure_lens(calibration, mode)
-    return Provenance("Azure Kinect recording", lens, details={"Depth mode": mode})
+    return Provenance(
+        "Azure Kinect recording",
+        azure_lens(calibration, mode),
+        azure_color_camera(calibration, color.cctx.width, color.cctx.height) if color else None,
+        _moment(container.metadata.get(ours.DATE_TAG)),
+        details={"Depth mode": mode},
+    )
 
 
 def _our_provenance(path: Path, tags: dict[str, str], attachment: bytes | None) -> Provenance:
@@ -100,17 +111,26 @@ def _our_provenance(path: Path, tags: dict[str, str], attachment: bytes | None) 
             f"reads up to format {ours.FORMAT_VERSION}. Update Kinetrace to open it."
         )
     calibration = attachment or tags.get(ours.CALIBRATION_TAG)
-    lens = ours.decode_calibration(calibration) if calibration else None
+    lens, color_camera = ours.decode_calibration(calibration) if calibration else (None, None)
+    started = _moment(tags.get(ours.STARTED_TAG))
     is_simulated = ours.SIMULATED_TAG in tags
     return Provenance(
         f"Kinetrace recording{' of the simulated performer' * is_simulated}, format {version}",
         lens,
+        color_camera,
+        started if started == _moment(tags.get(ours.DATE_TAG)) else None,
         is_metric=lens is not None or not calibration,
         is_ours=True,
         is_simulated=is_simulated,
         lacks_calibration=not calibration,
         details={"Dropped frames": tags.get(ours.DROPPED_TAG, "").lstrip("0") or "0"},
     )
+
+
+def _moment(tag: str | None) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(tag or "")
+    return None
 
 
 def _title(stream: VideoStream) -> str | None:

@@ -64,8 +64,8 @@ class Video(Reader):
             main = self._usable(depth or color)
             is_metric = depth is not None and not provenance.has_lost_its_values(depth)
             self._stream_index = main.index
-            self._provenance = origin = provenance.provenance_of(self.path, container, main)
-            self.is_simulated = origin.is_simulated
+            self._provenance = origin = provenance.provenance_of(self.path, container, main, color)
+            self.is_simulated, self.started = origin.is_simulated, origin.started
             has_depth = depth is not None or (self.options.is_depth and not origin.is_ours)
             check_extent(self.path, main.cctx.width or 1, main.cctx.height or 1)
             self._track = self._list_frames(container, main, color if depth else None)
@@ -85,6 +85,7 @@ class Video(Reader):
             has_color=not has_depth or self._color_beside is not None,
             mm_per_unit=1.0 if is_metric and origin.is_metric else None,
             lens=origin.lens,
+            color_camera=origin.color_camera,
             usual_focal_px=usual_azure_focal_px(*size) if origin.lacks_calibration else None,
             is_grey=is_all_grey and not origin.is_ours,
         )

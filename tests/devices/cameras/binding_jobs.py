@@ -19,7 +19,11 @@ def play_with_the_azure_sdk(path):
     with pyk4a.PyK4APlayback(path) as playback:
         raw = playback.calibration_raw
         lens = k4a.lens_of(playback.calibration, "NFOV_UNBINNED")
-        frame = k4a.frame_of(playback.get_next_capture(), lens)
+        beside = k4a.color_camera_of(playback.calibration)
+        frame = k4a.frame_of(playback.get_next_capture(), lens, beside)
+        point = (300.0, -200.0, 2000.0)
+        kinds = pyk4a.CalibrationType.DEPTH, pyk4a.CalibrationType.COLOR
+        seen = point, playback.calibration.convert_3d_to_2d(point, *kinds)
         lenses = {}
         for mode in AZURE_DEPTH_MODES:
             sdk = pyk4a.Calibration.from_raw(raw, pyk4a.DepthMode[mode], pyk4a.ColorResolution.OFF)
@@ -30,7 +34,7 @@ def play_with_the_azure_sdk(path):
             depth = pyk4a.CalibrationType.DEPTH
             points = {pixel: sdk.convert_2d_to_3d(pixel, 1000, depth) for pixel in pixels}
             lenses[mode] = azure_lens(raw, mode), live, points
-        yield frame, lenses
+        yield frame, lenses, seen
 
 
 def start_an_absent_azure():
@@ -50,6 +54,9 @@ def find_a_software_realsense(has_color):
     if has_color:
         sensor = device.add_sensor("Color")
         streams.append((sensor, _add_stream(sensor, rs.stream.color, rs.format.rgb8, 3), 3))
+        pose = rs.extrinsics()
+        pose.rotation, pose.translation = [0, 1, 0, -1, 0, 0, 0, 0, 1], [0.015, 0, 0]
+        streams[0][1].register_extrinsics_to(streams[1][1], pose)
     device.create_matcher(rs.matchers.default)
     context = realsense_context()
     # A context forgets an added device unless the list that announced it is kept.

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -28,6 +29,14 @@ SIDE_ENVIRONMENT = Path(__file__).resolve().parents[3] / ".venv-k4a"
 def results(job, count):
     with closing(DriverProcess(job, backlog=100)) as process:
         return [process.receive(PATIENCE_S)[0] for _ in range(count)]
+
+
+def color_pixel(camera, point_mm):
+    lens = camera.intrinsics
+    matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
+    seen = np.reshape(camera.rotation, (3, 3)) @ point_mm + camera.translation_mm
+    still = np.zeros(3)
+    return cv2.projectPoints(seen[None], still, still, matrix, np.array(lens.distortion))[0].ravel()
 
 
 @pytest.fixture
@@ -95,16 +104,23 @@ def test_realsense_on_its_software_device(require, has_color):
     assert frames[0].intrinsics == Intrinsics(640, 480, 380, 381, 322, 238)
     color = frames[-1].color
     assert color[9, 9].tolist() == [200, 100, 50] if has_color else color is None
+    if has_color:  # The SDK's rs2_transform_point_to_point turns x into y with this rotation.
+        beside = frames[0].color_camera
+        assert np.reshape(beside.rotation, (3, 3)) @ (1, 0, 0) == pytest.approx((0, 1, 0))
+        assert beside.translation_mm == pytest.approx((15, 0, 0))
 
 
 def test_the_azure_sdk_agrees_with_our_reader(real_pyk4a, data):
     path = data / "formats" / "azure-kinect" / "recording.mkv"
-    ((from_sdk, lenses),) = results(partial(binding_jobs.play_with_the_azure_sdk, str(path)), 1)
+    played = results(partial(binding_jobs.play_with_the_azure_sdk, str(path)), 1)
+    ((from_sdk, lenses, (point_mm, pixel)),) = played
     with open_source(path) as recording:
         ours = next(iter(recording))
     np.testing.assert_array_equal(from_sdk.depth, ours.depth)
     assert numbers_of(from_sdk.intrinsics) == pytest.approx(numbers_of(ours.intrinsics), abs=1e-3)
     assert np.abs(from_sdk.color.astype(int) - ours.color).mean() < 2  # Two JPEG decoders
+    for frame in (from_sdk, ours):
+        assert color_pixel(frame.color_camera, point_mm) == pytest.approx(pixel, abs=0.01)
     assert len(lenses) == 4
     for stored, live, points_mm in lenses.values():
         assert numbers_of(live) == pytest.approx(numbers_of(stored), abs=1e-3)

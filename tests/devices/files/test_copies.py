@@ -7,6 +7,7 @@ import pytest
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.devices import SourceOptions, open_source
+from kinetrace.devices.recorder import Recorder
 from tests.devices.files.makers import (
     HEIGHT,
     WIDTH,
@@ -76,6 +77,14 @@ def test_a_trimmed_recording_of_the_first_release_opens(request, ffmpeg):
     assert np.array_equal(next(iter(copy)).depth, next(open_source(path).frames_from(15)).depth)
     assert "without its calibration" in copy.notices[0]
     assert not open_source(copy.path, SourceOptions(focal=200)).notices
+
+
+def test_a_trimmed_copy_does_not_claim_the_start_of_the_whole(tmp_path, ffmpeg):
+    with Recorder(tmp_path / "a.mkv") as recorder:
+        for frame in rgbd_frames():
+            recorder.write(frame)
+    assert open_source(recorder.path).started == recorder.started
+    assert open_source(ffmpeg(recorder.path, "-map 0 -c copy b.mkv", "-ss 0.1")).started is None
 
 
 def test_a_copy_of_the_colour_alone_says_so(tmp_path, ffmpeg):

@@ -44,8 +44,9 @@ class PyK4A:
         height, width = SHAPES[self.config.depth_mode]
         matrix = np.array([[500, 0, width / 2], [0, 501, height / 2], [0, 0, 1]])
         return SimpleNamespace(
-            get_camera_matrix={CalibrationType.DEPTH: matrix}.get,
-            get_distortion_coefficients={CalibrationType.DEPTH: np.array([0.1] + [0] * 7)}.get,
+            get_camera_matrix=lambda kind: matrix,
+            get_distortion_coefficients=lambda kind: np.array([0.1] + [0] * 7),
+            depth_to_color_3d=lambda point: np.add(point, (-32.0, -2, 4)),
         )
 
     def __init__(self, config, device_id=0, thread_safe=True):
