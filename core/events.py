@@ -9,6 +9,11 @@ NOTHING = "nothing"
 BODY_MOVEMENTS = frozenset({"walk", "jog", "sit_down", "stand_up", "bend", "squat"})
 
 
+def is_posture(label: str) -> bool:
+    """Whether it names a change of posture, which rules find and no model learns."""
+    return label.casefold().startswith("posture:")
+
+
 class GestureKind(StrEnum):
     """A repeated or held gesture gives its one event as soon as it is sure, and then lasts."""
 

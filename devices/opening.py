@@ -38,5 +38,6 @@ def open_source(name: str | Path, options: SourceOptions = SourceOptions()) -> S
             )
 
     from kinetrace.devices.files import open_file
+    from kinetrace.devices.manifest import manifest_over
 
-    return open_file(name, options)
+    return open_file(name, manifest_over(Path(name)).options_for(Path(name), options))

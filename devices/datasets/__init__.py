@@ -1,17 +1,24 @@
 """Labelled data on disk, as examples to train on or to score."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.labels import labels_path
+from kinetrace.core.events import is_posture
+from kinetrace.core.journal import finish_changes
+from kinetrace.core.labels import is_labels_file, labels_path, recording_stem
+from kinetrace.core.progress import Progress, quietly
 from kinetrace.devices.datasets import folders
+from kinetrace.devices.datasets.copies import without_copies
 from kinetrace.devices.datasets.dataset import Dataset, join
 from kinetrace.devices.datasets.g3d import load_g3d
 from kinetrace.devices.datasets.named_clips import named_clip
+from kinetrace.devices.datasets.people import AUTO, with_people
 from kinetrace.devices.datasets.utkinect import load_utkinect
 from kinetrace.devices.files.listing import visible
 from kinetrace.devices.files.reader import reading
+from kinetrace.devices.manifest import manifest_over
 from kinetrace.devices.source import SourceOptions
 
 __all__ = ["Dataset", "load_examples"]
@@ -24,13 +31,20 @@ def load_examples(
     paths: Sequence[Path],
     options: SourceOptions = SourceOptions(),  # noqa: B008
     on_error: Callable[[KinetraceError], None] | None = None,
+    *,
+    person_from: str = AUTO,
+    cache: Path | None = None,
+    progress: Progress = quietly,
 ) -> Dataset:
     """Gather labelled recordings, folders of clips by label, and public data sets.
 
     Whatever looks like data and is left out has its reason in `Dataset.notes`. With `on_error`,
     a bad path or labels file is reported there and left out, unless nothing else remains.
+    Copies of one recording count once. `person_from` is the rule of `with_people`.
     """
-    dataset = join([_load_given(Path(path), options) for path in paths])
+    paths = [Path(path) for path in paths]
+    dataset = join([_load_given(path, options) for path in paths])
+    dataset = _without_non_gestures(with_people(dataset, paths, person_from))
     if dataset.errors and not (on_error and dataset.examples):
         raise KinetraceError("\n".join(map(str, dataset.errors)))
     if paths and not dataset.examples:
@@ -38,13 +52,29 @@ def load_examples(
     if on_error:
         for error in dataset.errors:
             on_error(error)
-    return dataset
+    return without_copies(dataset, cache, progress)
+
+
+def _without_non_gestures(dataset: Dataset) -> Dataset:
+    """Postures are read by rules and never learned, and a project may leave gestures out."""
+    examples, dropped = [], set()
+    for example in dataset.examples:
+        left_out = manifest_over(example.path).left_out
+        names = {label.label for label in example.labels}
+        unwanted = {name for name in names if is_posture(name) or name in left_out}
+        dropped |= unwanted
+        if labels := tuple(label for label in example.labels if label.label not in unwanted):
+            examples.append(replace(example, labels=labels))
+    reasons = {True: "a posture is no gesture", False: "its project says so"}
+    notes = [f'"{name}" is left out: {reasons[is_posture(name)]}.' for name in sorted(dropped)]
+    return replace(dataset, examples=examples, notes=dataset.notes + notes)
 
 
 def _load_given(path: Path, options: SourceOptions) -> Dataset:
     try:
         with reading(path):
             path.stat()
+            finish_changes(path if path.is_dir() else path.parent)
             found = join(list(_load(path, options)))
         if not (found.examples or found.errors) and path.is_dir():
             raise _without_data(path, found)
@@ -62,7 +92,7 @@ def _without_data(path: Path, found: Dataset) -> KinetraceError:
 
 
 def _load(path: Path, options: SourceOptions) -> Iterator[Dataset]:
-    if folders.is_labels_file(path):
+    if is_labels_file(path):
         yield folders.labelled_recording(folders.recording_of(path), path, options)
     elif known := _self_labelled(path, options):
         yield known
@@ -87,8 +117,8 @@ def _self_labelled(path: Path, options: SourceOptions) -> Dataset | None:
 
 def _load_folder(folder: Path, options: SourceOptions) -> Iterator[Dataset]:
     entries = folders.data_entries(folder)
-    names = {(entry.name if entry.is_dir() else entry.stem).lower() for entry in entries}
-    for labels_file in filter(folders.is_labels_file, visible(folder)):
+    names = {recording_stem(entry).lower() for entry in entries}
+    for labels_file in filter(is_labels_file, visible(folder)):
         if labels_file.name.lower().rsplit(".", 2)[0] not in names:
             yield Dataset("", [], notes=[f"{labels_file} is left out: it has no recording."])
     labelled = {}

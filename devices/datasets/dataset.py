@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame
 from kinetrace.core.training.examples import Example
 from kinetrace.devices.files import open_file
-from kinetrace.devices.source import SourceOptions
+from kinetrace.devices.manifest import manifest_over
+from kinetrace.devices.source import FileSource, SourceOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,7 @@ class Dataset:
     subsets: the labels of each published subset, such as AS1.
     notes: one sentence for the user about each file or label that was left out, and why.
     errors: the files that could not be gathered.
+    people_from: where people were found whom no label names, in words; empty if none were.
     """
 
     name: str
@@ -28,6 +32,36 @@ class Dataset:
     subsets: dict[str, frozenset[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     errors: list[KinetraceError] = field(default_factory=list)
+    people_from: str = ""
+
+
+@dataclass(frozen=True)
+class FileFrames:
+    """An example's `read`. The file is not opened until it is asked something."""
+
+    path: Path
+    options: SourceOptions
+
+    def __call__(self) -> Iterator[Frame]:
+        with self.open() as source:
+            yield from source
+
+    def open(self) -> FileSource:
+        return open_file(self.path, self.options)
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        """Empty for a bad file, which is reported when it is read."""
+        try:
+            with self.open() as source:
+                return source.times
+        except KinetraceError:
+            return np.empty(0)
+
+    @property
+    def duration_s(self) -> float | None:
+        """To the end of the last frame."""
+        return float(2 * self.times[-1] - self.times[-2]) if len(self.times) > 1 else None
 
 
 def join(parts: list[Dataset]) -> Dataset:
@@ -50,10 +84,10 @@ def join(parts: list[Dataset]) -> Dataset:
 def example_of(
     path: Path, labels: Iterable[Label], options: SourceOptions, take_number: int | None = None
 ) -> Example:
-    """The file is not opened until the example is read."""
-    options = replace(options, color=False)
+    """Read as the file's project says, unless `options` say otherwise."""
+    options = replace(manifest_over(path).options_for(path, options), color=False)
     in_order = tuple(sorted(labels, key=lambda label: (label.start, label.end)))
-    return Example(path, partial(_frames, path, options), in_order, take_number, repr(options))
+    return Example(path, FileFrames(path, options), in_order, take_number, repr(options))
 
 
 def whole_clip(label: str, subject: str = "") -> list[Label]:
@@ -63,8 +97,3 @@ def whole_clip(label: str, subject: str = "") -> list[Label]:
 def snake_case(name: str) -> str:
     """A public set's `sitDown` or `Punch Right` in the style of the other labels."""
     return "_".join(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower().split())
-
-
-def _frames(path: Path, options: SourceOptions) -> Iterator[Frame]:
-    with open_file(path, options) as source:
-        yield from source

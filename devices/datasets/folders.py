@@ -6,10 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.labels import LABELS_SUFFIX, clean_label, labels_path, read_labels
-from kinetrace.devices.datasets.dataset import Dataset, example_of, whole_clip
+from kinetrace.core.labels import (
+    LABELS_SUFFIX,
+    clean_label,
+    is_labels_file,
+    labels_path,
+    read_labels,
+    recording_stem,
+)
+from kinetrace.devices.datasets.dataset import Dataset, FileFrames, example_of, whole_clip
 from kinetrace.devices.datasets.named_clips import named_clip
-from kinetrace.devices.files import USUAL_SUFFIXES, format_of, open_file
+from kinetrace.devices.files import USUAL_SUFFIXES, format_of
 from kinetrace.devices.files.decoding import PICTURE_SUFFIXES
 from kinetrace.devices.files.images.picture_folder import STREAM_FOLDERS, PictureFolder
 from kinetrace.devices.files.listing import visible
@@ -52,21 +59,13 @@ def is_recording(path: Path) -> bool:
 
 
 def labels_file_of(recording: Path) -> Path | None:
-    """Where `labels_path` says, also as a spreadsheet or another system may have cased it."""
-    expected = labels_path(recording)
-    stem = expected.name.removesuffix(LABELS_SUFFIX)
-    suffixes = (LABELS_SUFFIX, ".labels.CSV", ".Labels.csv", LABELS_SUFFIX.upper())
-    return next(filter(Path.is_file, (expected.with_name(stem + one) for one in suffixes)), None)
-
-
-def is_labels_file(path: Path) -> bool:
-    return path.name.lower().endswith(LABELS_SUFFIX)
+    return path if (path := labels_path(recording)).is_file() else None
 
 
 def recording_of(labels_file: Path) -> Path:
     name = labels_file.name[: -len(LABELS_SUFFIX)].lower()
     for entry in data_entries(labels_file.parent):
-        if (entry.name if entry.is_dir() else entry.stem).lower() == name:
+        if recording_stem(entry).lower() == name:
             return entry
     raise KinetraceError(
         f"{labels_file} has no recording of the same name beside it. "
@@ -75,14 +74,16 @@ def recording_of(labels_file: Path) -> Path:
 
 
 def labelled_recording(recording: Path, labels_file: Path, options: SourceOptions) -> Dataset:
+    example = example_of(recording, (), options)
+    assert isinstance(example.read, FileFrames)
     try:
-        labels = read_labels(labels_file, _duration_s(recording, options))
+        labels = read_labels(labels_file, example.read.duration_s)
     except KinetraceError as error:
         return Dataset("Labelled recordings", [], errors=[error])
     if not labels:
         note = f"{recording} is left out: {labels_file.name} has no labels yet."
         return Dataset("Labelled recordings", [], notes=[note])
-    return Dataset("Labelled recordings", [example_of(recording, labels, options)])
+    return Dataset("Labelled recordings", [replace(example, labels=labels)])
 
 
 def clips_of_label(folder: Path, options: SourceOptions) -> Iterator[Dataset]:
@@ -110,17 +111,8 @@ def is_collection(folder: Path) -> bool:
     actions = {(clip.clip_set.name, clip.action) for clip in filter(None, map(named_clip, entries))}
     most_actions = max(Counter(name for name, _ in actions).values(), default=0)
     labelled = sum(map(is_labels_file, visible(folder)))
-    return most_actions > MOST_ACTIONS_IN_A_LABEL or labelled >= max(len(entries) / 2, 1)
-
-
-def _duration_s(recording: Path, options: SourceOptions) -> float | None:
-    """None for a bad file, which is reported when it is read and so does not stop the others."""
-    try:
-        with open_file(recording, options) as source:
-            times = source.times
-    except KinetraceError:
-        return None
-    return float(2 * times[-1] - times[-2]) if len(times) > 1 else None
+    recordings = len({recording_stem(entry) for entry in entries})
+    return most_actions > MOST_ACTIONS_IN_A_LABEL or labelled >= max(recordings / 2, 1)
 
 
 def _clips(path: Path, levels_left: int) -> Iterator[Path]:

@@ -84,8 +84,8 @@ class Labelling(QObject):
             self._say(f"Deleted '{label.label}'. Undo brings it back.")
 
     def nudge(self, frames: int) -> None:
-        if (label := self._target()) and (footage := self._player.footage):
-            by_s = frames * footage.period_s
+        if (label := self._target()) and (outline := self._player.outline):
+            by_s = frames * outline.period_s
             self._review.edit(lambda editor: editor.change(label, editor.moved(label, by_s)))
 
     def start_here(self) -> None:

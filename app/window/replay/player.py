@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from kinetrace.app.review.frames import Footage, FrameServer
+from kinetrace.app.review.frames import FrameServer, Outline
 from kinetrace.app.window.jobs import explain
 from kinetrace.core.frame import Frame
 from kinetrace.devices.source import FileSource
@@ -23,7 +23,7 @@ def speed_text(speed: float) -> str:
 class Player(QObject):
     """The playhead follows the clock, and frames that cannot be decoded in time are skipped.
 
-    opened(): `footage` is known.
+    opened(): `outline` is known.
     changed(): the position, speed, range, looping or playing has changed.
     frame_changed(): `frame` or `problem` has changed.
     """
@@ -42,7 +42,7 @@ class Player(QObject):
         self._forget()
 
     def _forget(self) -> None:
-        self.footage: Footage | None = None
+        self.outline: Outline | None = None
         self.frame: Frame | None = None
         self.problem = ""
         self.position_s = 0.0
@@ -54,13 +54,13 @@ class Player(QObject):
 
     @property
     def duration_s(self) -> float:
-        return self.footage.duration_s if self.footage else 0.0
+        return self.outline.duration_s if self.outline else 0.0
 
     @property
     def is_settled(self) -> bool:
         """Whether the frame on show is the playhead's."""
         return bool(
-            self.footage and self.frame and self.frame.time == self.footage.times[self.index]
+            self.outline and self.frame and self.frame.time == self.outline.times[self.index]
         )
 
     def open(self, open_recording: Callable[[], FileSource]) -> None:
@@ -76,22 +76,22 @@ class Player(QObject):
         self._forget()
 
     def seek(self, time_s: float) -> None:
-        if self.footage:
+        if self.outline:
             time_s = min(max(time_s, 0.0), self.duration_s)
-            self._go(time_s, self.footage.index_at(time_s))
+            self._go(time_s, self.outline.index_at(time_s))
 
     def step(self, frames: int) -> None:
-        if self.footage:
+        if self.outline:
             self.is_playing = False
-            index = min(max(self.index + frames, 0), len(self.footage.times) - 1)
-            self._go(float(self.footage.times[index]), index)
+            index = min(max(self.index + frames, 0), len(self.outline.times) - 1)
+            self._go(float(self.outline.times[index]), index)
 
     def set_playing(self, playing: bool) -> None:
-        if self.footage is None:
+        if self.outline is None:
             return
         self.is_playing, self._ticked_at = playing, time.perf_counter()
         start, end = self._played_span()
-        is_spent = self.position_s >= end or self.index == len(self.footage.times) - 1
+        is_spent = self.position_s >= end or self.index == len(self.outline.times) - 1
         if playing and (is_spent or self.position_s < start):
             self.seek(start)
         else:
@@ -130,8 +130,8 @@ class Player(QObject):
         server = self._server
         if server is None:
             return
-        if self.footage is None and server.footage:
-            self.footage = server.footage
+        if self.outline is None and server.outline:
+            self.outline = server.outline
             self.opened.emit()
             self.seek(self.position_s)
         if self.is_playing:

@@ -182,9 +182,9 @@ class Review(QObject):
             self.disagreements = compare(self.events, self.labels, until_s)
 
     def _analyse_anew(self) -> None:
-        if footage := self.player.footage:
+        if outline := self.player.outline:
             self._stop_analysing()
-            choose_model = partial(self.workspace.models.for_modality, footage.modality)
+            choose_model = partial(self.workspace.models.for_modality, outline.modality)
             self.analysis = Analysis(self.opener(color=False), choose_model, self.workspace.tuning)
             self._go_on_analysing()
 

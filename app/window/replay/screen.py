@@ -111,7 +111,7 @@ class ReplayScreen(QWidget):
 
     def _show_page(self) -> None:
         player = self.review.player
-        has_failed = bool(player.problem) and player.footage is None
+        has_failed = bool(player.problem) and player.outline is None
         is_open = self.review.path is not None and not has_failed
         title, advice = ("That cannot be opened", player.problem) if has_failed else _WELCOME
         self.empty.title.setText(title)

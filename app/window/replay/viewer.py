@@ -51,7 +51,7 @@ class Viewer(QWidget):
         )
         trouble = step.sighting.problem if step else None
         self.picture.notice = (trouble or "") if frame else review.player.problem or "Opening…"
-        self.picture.simulated = bool(review.player.footage and review.player.footage.is_simulated)
+        self.picture.simulated = bool(review.player.outline and review.player.outline.is_simulated)
         event = event_on_show(review.events, step.time) if step else None
         self.picture.events = events = [event] if event else []
         self.picture.show_frame(frame, step)

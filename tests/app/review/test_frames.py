@@ -3,7 +3,7 @@ import time
 
 import numpy as np
 
-from kinetrace.app.review.frames import Footage, FrameServer
+from kinetrace.app.review.frames import FrameServer, Outline
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.devices.source import FileSource
@@ -62,5 +62,5 @@ def test_scrubbing_decodes_only_the_latest_wish():
 
 
 def test_a_time_typed_as_it_is_shown_finds_its_frame():
-    footage = Footage.of(Counting())
-    assert [footage.index_at(round(time_s, 3)) for time_s in footage.times] == list(range(100))
+    outline = Outline.of(Counting())
+    assert [outline.index_at(round(time_s, 3)) for time_s in outline.times] == list(range(100))

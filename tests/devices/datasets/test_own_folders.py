@@ -1,9 +1,13 @@
+from itertools import product
+
+import numpy as np
 import pytest
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
-from kinetrace.devices import SourceOptions
+from kinetrace.devices import SourceOptions, open_source
 from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.manifest import Manifest
 from tests.devices.files.makers import (
     color_clip,
     depth_clip,
@@ -15,7 +19,9 @@ from tests.devices.files.makers import (
 
 def clip(path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    return write_video(path, depth_clip(25))
+    return write_video(
+        path, np.random.default_rng(list(str(path.name).encode())).permutation(depth_clip(25))
+    )
 
 
 def labelled(path, rows="0.2,0.8,wave,ann\n", suffix=".labels.csv"):
@@ -96,3 +102,63 @@ def test_data_without_labels(tmp_path, name, message):
     clip(tmp_path / "a/b.mkv")
     with pytest.raises(KinetraceError, match=message):
         load_examples([tmp_path / name])
+
+
+def test_posture_labels_and_gestures_that_the_project_leaves_out_are_not_examples(tmp_path):
+    labelled(tmp_path / "a.mkv", "0,0.2,posture:walk,\n0.2,0.5,wave,\n0.5,0.8,clap,\n")
+    labelled(tmp_path / "b.mkv", "0,0.2,posture:lie,\n")
+    manifest = Manifest(tmp_path, left_out=frozenset({"clap"}))
+    manifest.path.write_bytes(manifest.contents())
+    dataset = load_examples([tmp_path])
+    assert [example.labels for example in dataset.examples] == [(Label(0.2, 0.5, "wave"),)]
+    assert len(dataset.notes) == 3
+
+
+def test_a_file_is_read_as_its_project_says_wherever_that_is_moved(tmp_path):
+    path = labelled(tmp_path / "old/day/a.mkv")
+    manifest = Manifest(tmp_path / "old").stating(path, SourceOptions(fps=10))
+    manifest.path.write_bytes(manifest.contents())
+    project = (tmp_path / "old").rename(tmp_path / "new")
+    for given, period_s in ((SourceOptions(), 0.1), (SourceOptions(fps=20), 0.05)):
+        [example] = load_examples([project], given).examples
+        assert list(example.read())[1].time == period_s
+    with open_source(project / "day/a.mkv") as source:
+        assert source.times[1] == 0.1
+    (project / manifest.path.name).write_text('{"left_out": [], "read_as": {"a": {"fps": "x"}}}')
+    with pytest.raises(KinetraceError, match='"fps" of a'):
+        load_examples([project])
+
+
+@pytest.mark.parametrize(
+    ("layout", "names", "people"),
+    [
+        ("{label}/{name}_4m.mkv", ("S01", "s12"), ["s1", "s12"]),
+        ("{label}/{label}-{name}-take2.mkv", ("Anna", "bo"), ["anna", "bo"]),
+        ("{label}/{name}/1.mkv", ("Anna", "Bo"), ["Anna", "Bo"]),
+        ("{name}/{label}/1.mkv", ("Anna", "Bo"), ["Anna", "Bo"]),
+        ("{name}/{label}/1.mkv", ("P01", "P02"), ["P01", "P02"]),
+        ("{label}/{name}/1.mkv", ("day 1", "day 2"), ["", ""]),
+        ("{label}/{name}_1.mkv", ("left", "right"), ["", ""]),
+        ("{label}/{name}.mkv", ("IMG_0001", "VID_720p"), ["", ""]),
+    ],
+)
+def test_people_come_from_evident_names_alone(tmp_path, layout, names, people):
+    for label, name in product(("clap", "wave"), names):
+        path = tmp_path / layout.format(label=label, name=name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    found = [one.labels[0] for one in load_examples([tmp_path]).examples]
+    assert sorted((one.label, one.subject) for one in found) == list(
+        product(("clap", "wave"), people)
+    )
+
+
+def test_the_user_can_say_where_the_person_stands_in_a_name(tmp_path):
+    for name in ("s1-07-a.mkv", "s1-08-a.mkv"):
+        clip(tmp_path / "wave" / name)
+    for rule, people in (("*-{person}-*", ["07", "08"]), ("labels", ["", ""])):
+        examples = load_examples([tmp_path], person_from=rule).examples
+        assert [one.labels[0].subject for one in examples] == people
+    for rule in ("x{person}", "name", "folder"):
+        with pytest.raises(KinetraceError, match=rule):
+            load_examples([tmp_path], person_from=rule)

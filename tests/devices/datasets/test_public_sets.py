@@ -96,7 +96,7 @@ def test_g3d(tmp_path):
     rows = "".join(f"<ActionPoint><A>{name}</A><F>{at}</F></ActionPoint>" for name, at in points)
     for number in (22, 43, 234):
         folder = tmp_path / f"Fighting/KinectOutput{number}/Depth"
-        write_pictures(folder, depth_clip(3) << 3 | 2, "Depth {}.png", [10, 11, 100])
+        write_pictures(folder, depth_clip(3) << 3 | 2, "Depth {}.png", [10, 11, 100 + number])
         (tmp_path / f"ActionPoints{number}.xml").write_text(f"<Points>{rows}</Points>")
     examples = load_examples([tmp_path]).examples
     assert [example.labels[0].subject for example in examples] == ["1", "2", "10"]

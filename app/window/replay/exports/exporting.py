@@ -179,7 +179,7 @@ class Exporter(QWidget):
 
     def start(self, export: Export, path: Path) -> None:
         review, player = self._review, self._review.player
-        if not (review.path and review.analysis and player.footage):
+        if not (review.path and review.analysis and player.outline):
             return
         material = Material(
             review.path,
@@ -187,8 +187,8 @@ class Exporter(QWidget):
             review.analysis,
             review.labels,
             player.range or (0, player.duration_s),
-            float(player.footage.times[player.index]),
-            player.footage.period_s,
+            float(player.outline.times[player.index]),
+            player.outline.period_s,
         )
         self._workspace.settings.setValue(_FOLDER_SETTING, str(path.parent))
         self.job = Job(partial(export.write, path, material), self)
