@@ -44,8 +44,11 @@ class PerformerState:
     top: tuple[Guess, ...] = ()
 
     @classmethod
-    def of(cls, step: Step, number: int | None = None) -> Self:
-        """The person of that number if they are there, and otherwise whoever moves."""
+    def of(cls, step: Step, number: int | None = None, *, ignores_some: bool = False) -> Self:
+        """The person of that number if they are there, and otherwise whoever moves.
+
+        `ignores_some`: the picture may show people that the step leaves out.
+        """
         people = [each for each in step.people if each.number == number] or step.people
         seen = [each for each in people if not each.is_hidden]
         if not seen:
@@ -55,7 +58,7 @@ class PerformerState:
         if len(people) == 1 and (landmarks := mover.person.landmarks):
             body = landmarks.body
             joints = np.where(body[:, 3:] >= _LEAST_VISIBILITY, body[:, :2], np.nan)
-        if len(people) == 1 < len(step.people):
+        if len(people) == 1 and (ignores_some or step.people[1:]):
             person_x = float(np.clip(mover.person.centre_px[0] / step.size[0], 0, 1))
         return cls(step.time, mover.energy, True, joints, person_x, mover.top)
 

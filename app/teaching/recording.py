@@ -24,6 +24,14 @@ class Recordable(Protocol):
     def recorder(self, recorder: Recorder | None) -> None: ...
 
 
+def new_recorder(project: Project, title: str, subject: str) -> Recorder:
+    is_simulated = subject == SIMULATED_PERSON
+    path = project.new_recording_path(f"{SIMULATED_PERSON} {title}" if is_simulated else title)
+    recorder = Recorder(path)
+    recorder.is_simulated = is_simulated
+    return recorder
+
+
 class LabelledRecording:
     """Starts recording at once. Any method raises KinetraceError if the project cannot take it.
 
@@ -32,10 +40,7 @@ class LabelledRecording:
     """
 
     def __init__(self, project: Project, camera: Recordable, title: str, subject: str) -> None:
-        if subject == SIMULATED_PERSON:
-            title = f"{SIMULATED_PERSON} {title}"
-        self.recorder = Recorder(project.new_recording_path(title))
-        self.recorder.is_simulated = subject == SIMULATED_PERSON
+        self.recorder = new_recorder(project, title, subject)
         self.saved_count = 0
         self._project, self._camera = project, camera
         self._waiting: list[Label] = []

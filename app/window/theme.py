@@ -43,6 +43,8 @@ QPushButton, QToolButton {{
     background: {RAISED}; border: 1px solid {BORDER}; border-radius: 6px; padding: 5px 12px;
 }}
 QToolButton {{ padding: 5px 8px; }}
+QToolButton[role=split] {{ padding-right: 26px; }}
+QToolButton::menu-button {{ border: none; border-left: 1px solid {BORDER}; width: 20px; }}
 QPushButton:hover, QToolButton:hover {{ background: {BORDER}; }}
 QPushButton:focus, QToolButton:focus {{ border-color: {MUTED}; outline: none; }}
 QPushButton:checked, QToolButton:checked {{ border-color: {ACCENT}; color: {ACCENT}; }}
@@ -77,7 +79,8 @@ QComboBox QLineEdit {{ background: none; border: none; padding: 0; }}
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
     border: none; width: 22px;
 }}
-QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QPushButton::menu-indicator {{
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QPushButton::menu-indicator,
+QToolButton::menu-arrow {{
     image: url("assets:arrow-down.svg"); width: 10px; height: 10px;
 }}
 QAbstractSpinBox::up-arrow {{ image: url("assets:arrow-up.svg"); width: 10px; height: 10px; }}

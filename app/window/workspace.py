@@ -6,10 +6,12 @@ import platformdirs
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from kinetrace.app.project import Project
+from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.performer import PerformerControl
 from kinetrace.app.window.session import LiveSession
-from kinetrace.core.recognition.steps import Tuning
+from kinetrace.core.limits import MAX_PEOPLE
+from kinetrace.core.recognition.steps import Step, Tuning
 from kinetrace.devices.source import SourceOptions
 
 
@@ -82,6 +84,11 @@ class Workspace(QObject):
 
     def select_person(self, number: int | None) -> None:
         self.selected_person = number
+
+    def performer_in(self, step: Step, number: int | None) -> PerformerState:
+        """What a recording needs to know of a live step."""
+        is_limited = self.tuning.zone is not None or self.tuning.max_people < MAX_PEOPLE
+        return PerformerState.of(step, number, ignores_some=is_limited)
 
     def open_in_replay(self, path: Path, time_s: float | None = None) -> None:
         self.replay_requested.emit(path, time_s)

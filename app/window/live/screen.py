@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 from kinetrace.app.window import theme
 from kinetrace.app.window.live.actions import ActionsPanel
 from kinetrace.app.window.live.control import ControlPanel
+from kinetrace.app.window.live.corrector import LiveCorrector
 from kinetrace.app.window.live.people import PeoplePanel
 from kinetrace.app.window.live.strip import EventStrip
 from kinetrace.app.window.live.tuning import TuningPanel
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.widgets.activity import activity_of, person_in
+from kinetrace.app.window.widgets.corrections import CorrectionBanner
 from kinetrace.app.window.widgets.live_picture import LivePicture
 from kinetrace.app.window.widgets.motion import MotionPanel
 from kinetrace.app.window.widgets.parts import Banner, Card, TabbedCard, action, button
@@ -35,6 +37,7 @@ class LiveScreen(QWidget):
         self.scores = ScoresView()
         self.motion = MotionPanel()
         self.strip = EventStrip()
+        self.corrector = LiveCorrector(workspace, self.strip)
         self.known_actions = ActionsPanel(workspace)
         self.control = ControlPanel(workspace)
         self.people = PeoplePanel(workspace, self.picture)
@@ -50,6 +53,7 @@ class LiveScreen(QWidget):
         self.bundled_button = button("Use the bundled model", lambda: workspace.use_model(None))
         self.problem = Banner(self.bundled_button)
         self.notices = Banner()
+        self.correction = CorrectionBanner(workspace)
         self.failure = Banner(
             button("Try again", live.reopen),
             button("Use the simulated performer", lambda: live.open(SIMULATED)),
@@ -59,6 +63,8 @@ class LiveScreen(QWidget):
 
         self._pause_action = action(self, "", self._toggle_pause)
         action(self, "&Arm key presses", self._toggle_armed, "Ctrl+K")
+        action(self, "That was &wrong", self.corrector.wrong_button.click, "Ctrl+D")
+        action(self, "You &missed one…", self.corrector.missed_button.click, "Ctrl+E")
         action(self, "Show or hide the &side panel", self._toggle_side, "Ctrl+B")
 
         live.frame_ready.connect(self._show_frame)
@@ -97,7 +103,9 @@ class LiveScreen(QWidget):
         line.setSpacing(12)
         line.addWidget(self.pause_button)
         line.addWidget(self.strip, 1)
+        line.addWidget(self.corrector)
         history.body.addLayout(line)
+        column.addWidget(self.correction)
         column.addWidget(history)
 
         columns = _splitter("live_columns", Qt.Orientation.Horizontal)

@@ -62,6 +62,10 @@ class EventStrip(PaintedWidget):
                 if not self._is_clicked:
                     self._mark(event)
 
+    def hold_mark(self) -> None:
+        """Keep the mark where it is, as a click on that event would."""
+        self._is_clicked = self.marked is not None
+
     def remove(self, event: Event) -> None:
         if event in self.events:
             self.events.remove(event)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
-from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.teaching.plan import PlannedTake
 from kinetrace.app.teaching.training import counted
 from kinetrace.app.window.session import LiveState
@@ -96,7 +95,7 @@ class RecordingController(QObject):
             return
         before = session.phase if isinstance(session, Guide) else None
         try:
-            session.step(PerformerState.of(step, self._workspace.selected_person))
+            session.step(self._workspace.performer_in(step, self._workspace.selected_person))
         except KinetraceError as error:
             self._fail(str(error))
             return

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from kinetrace.app.project import Project
 from kinetrace.app.window import theme
+from kinetrace.app.window.corrections import Corrections
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.session import LiveState
@@ -174,6 +175,7 @@ class MainWindow(QMainWindow):
         for screen in self.screens.values():
             if hasattr(screen, "finish"):
                 screen.finish()
+        Corrections.of(self.workspace).finish()
         jobs = self._stack.findChildren(Job)
         for job in jobs:
             job.cancel()
