@@ -14,8 +14,9 @@ from kinetrace.core.events import Event
 from kinetrace.core.models.model import Model
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
-from kinetrace.devices.cameras import list_cameras
+from kinetrace.devices.cameras import open_first_camera
 from kinetrace.devices.capture import Capture, Captured, CaptureState
+from kinetrace.devices.live import CameraUnavailableError
 from kinetrace.devices.opening import SIMULATED
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.source import Source, SourceOptions
@@ -42,12 +43,14 @@ class LiveStatus:
     """message: why no frames come, for any state but RUNNING.
     problem: why frames come but no labels can, such as a model that does not suit the source.
     notices: what the source itself has to say, such as that a stretch of it is damaged.
+    why_fallback: why no camera would open, if the simulated performer runs for that reason.
     """
 
     state: LiveState = LiveState.OFF
     message: str = ""
     problem: str = ""
     notices: tuple[str, ...] = ()
+    why_fallback: str = ""
 
 
 class LiveSession(QObject):
@@ -86,7 +89,7 @@ class LiveSession(QObject):
 
     def open(self, name: str | None, preferred: str = "") -> None:
         """Switch source, without waiting. With no name: the `preferred` camera if it is connected,
-        else the first one found, else the simulated performer.
+        else the first one that works, else the simulated performer.
         """
         self._stop_feed()
         self._request = _Request(name, preferred, self._request.options)
@@ -126,7 +129,7 @@ class LiveSession(QObject):
     @property
     def is_fallback(self) -> bool:
         """The simulated performer runs because no camera would, and must drive no output."""
-        return self._request.is_fallback
+        return bool(self._request.why_fallback)
 
     @property
     def enabled_labels(self) -> frozenset[str]:
@@ -218,7 +221,8 @@ class LiveSession(QObject):
             name = feed.capture.source.name if feed.capture.source else self.name
             message = f"Starting {name}…" if name else "Looking for a camera…"
         problem, source = f"{feed.model_problem}\n{feed.frame_problem}".strip(), feed.capture.source
-        return LiveStatus(state, message, problem, source.notices if source else ())
+        notices = source.notices if source else ()
+        return LiveStatus(state, message, problem, notices, self._request.why_fallback)
 
 
 @dataclass(slots=True)
@@ -228,13 +232,16 @@ class _Request:
     name: str | None
     preferred: str
     options: SourceOptions
-    is_fallback: bool = False
+    why_fallback: str = ""
 
     def open(self) -> Source:
         if self.name is None:
-            cameras, _ = list_cameras()
-            found = [camera.source for camera in cameras]
-            is_there = any(f"{self.preferred}:".startswith(f"{each}:") for each in found)
-            self.name = self.preferred if is_there else next(iter(found), SIMULATED)
-            self.is_fallback = not found
+            try:
+                camera = open_first_camera(self.options, self.preferred)
+            except CameraUnavailableError as error:
+                self.why_fallback, self.name = str(error), SIMULATED
+            else:
+                is_preferred = f"{self.preferred}:".startswith(f"{camera.name}:")  # With its mode
+                self.name = self.preferred if is_preferred else camera.name
+                return camera
         return open_source(self.name, self.options)

@@ -33,6 +33,7 @@ class Workspace(QObject):
     model_changed = Signal()
     tuning_changed = Signal()
     recordings_changed = Signal()  # Sent by any screen that adds or removes takes or edits labels
+    replayed_changed = Signal(object)  # Sent by Replay: the path on show, or None
     replay_requested = Signal(object, object)
     screen_requested = Signal(str)
     message_posted = Signal(str)

@@ -23,6 +23,7 @@ from kinetrace.core.frame import Frame
 from kinetrace.core.recognition.steps import Step
 from kinetrace.devices.opening import SIMULATED
 
+_FALLBACK = "This is a simulated performer, who sends and presses nothing unless chosen as Source."
 _SIDE_HIDDEN, _SIDE_TAB = "layout/live_side_hidden", "layout/live_side_tab"
 
 
@@ -53,6 +54,7 @@ class LiveScreen(QWidget):
         self.bundled_button = button("Use the bundled model", lambda: workspace.use_model(None))
         self.problem = Banner(self.bundled_button)
         self.notices = Banner()
+        self.fallback = Banner(button("Look again", live.reopen))
         self.correction = CorrectionBanner(workspace)
         self.failure = Banner(
             button("Try again", live.reopen),
@@ -95,7 +97,7 @@ class LiveScreen(QWidget):
         column = QVBoxLayout(main)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(theme.GAP)
-        for banner in (self.failure, self.problem, self.notices, self.armed):
+        for banner in (self.failure, self.fallback, self.problem, self.notices, self.armed):
             column.addWidget(banner)
         column.addWidget(rows, 1)
         history, line = Card(), QHBoxLayout()
@@ -157,6 +159,7 @@ class LiveScreen(QWidget):
             self.verdict.show_step(None)
         self.failure.set_text(status.message if status.state is LiveState.FAILED else "")
         self.problem.set_text(status.problem)
+        self.fallback.set_text(status.why_fallback and f"{status.why_fallback} {_FALLBACK}")
         self.notices.set_text("\n".join(status.notices))
         self.bundled_button.setVisible(self._workspace.models.path is not None)
         self.pause_button.setText("Resume" if self._live.paused else "Pause")

@@ -9,6 +9,7 @@ from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
 from kinetrace.app.teaching.plan import PlannedTake
 from kinetrace.app.teaching.training import counted
+from kinetrace.app.window.record.reader import BackgroundReader
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
@@ -35,6 +36,7 @@ class RecordingController(QObject):
         self.picture_problem = self.failure = ""
         self._workspace, self._live = workspace, workspace.live
         self._performer = workspace.performer
+        self.reader = BackgroundReader(workspace, self)
         self._live.stepped.connect(self._step)
         self._live.source_closing.connect(self.stop)
         self._live.status_changed.connect(self._check_source)
@@ -66,6 +68,7 @@ class RecordingController(QObject):
         except KinetraceError as error:
             self.failure = self.failure or str(error)
         self._performer.carry_on()
+        self.reader.stop()
         message = f"Saved {counted(session.saved_count, 'take')}."
         if isinstance(session, FreeRecording) and (
             dropped := session.recording.recorder.frames_dropped
@@ -107,6 +110,8 @@ class RecordingController(QObject):
         if guide.phase is Phase.PERFORMING:
             QApplication.beep()
             self._performer.perform(guide.cue.gesture)
+        elif guide.phase is Phase.SAVED:
+            self.reader.add(guide.saved[-1])
         elif guide.phase is Phase.DONE:
             self.stop()
             self.completed.emit()

@@ -66,6 +66,7 @@ class ReplayScreen(QWidget):
             widget.customContextMenuRequested.connect(self._show_labels_menu)
         self.label_list.doubleClicked.connect(self.labelling.edit_details)
         review.recording_changed.connect(self._show_page)
+        review.recording_changed.connect(lambda: workspace.replayed_changed.emit(review.path))
         review.player.frame_changed.connect(self._show_page)
         for signal in (review.recording_changed, review.analysis_changed, review.labels_changed):
             signal.connect(self._show_state)

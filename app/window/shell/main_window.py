@@ -33,7 +33,7 @@ from kinetrace.app.window.shell.pickers import ModelPicker, ProjectPicker, Sourc
 from kinetrace.app.window.shell.screens import PLACES
 from kinetrace.app.window.widgets.parts import action, empty_menu, tab_button, tell, text_label
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.devices.opening import SIMULATED
+from kinetrace.devices.opening import simulated_performers
 
 _MESSAGE_MS = 8000
 _JOBS_WAIT_S = 5.0
@@ -139,6 +139,7 @@ class MainWindow(QMainWindow):
         self.screens[name].setFocus()
         self.tabs[name].setChecked(True)
         self._show_menus_of(self.screens[name])
+        self.sources.show_replayed(name == "Replay")
 
     def open_project(self, project: Project) -> None:
         """Switch to another project, and to its model if it has one."""
@@ -187,11 +188,11 @@ class MainWindow(QMainWindow):
         live = self.workspace.live
         if not PLACES[self.place].shows_live_source:
             # A camera goes on, as it may be driving another program. Nobody needs the simulation.
-            live.paused |= live.name == SIMULATED and live.recorder is None
+            live.paused |= bool(simulated_performers(live.name or "")) and live.recorder is None
         elif live.status.state is not LiveState.OFF:
             live.paused = False
-        elif (last := memory.last_source(self.workspace.settings)) == SIMULATED:
-            live.open(SIMULATED)
+        elif simulated_performers(last := memory.last_source(self.workspace.settings)):
+            live.open(last)
         else:
             live.open(None, preferred=last)
 

@@ -66,16 +66,31 @@ class SourcePicker(Picker):
         self._cameras: list[CameraInfo] = []
         self._advice: list[str] = []
         self._search: Job | None = None
+        self._replayed: Path | None = None
+        self._names_file = False
         action(self, "&Open a recording…", self._open_file, "Ctrl+O")
         action(self, "Open a &folder of frames…", self._open_folder)
         self.choices.aboutToShow.connect(self._look_for_cameras)
         workspace.live.status_changed.connect(self._show_source)
+        workspace.replayed_changed.connect(self._on_replayed_changed)
+        self._show_source()
+
+    def show_replayed(self, is_shown: bool) -> None:
+        """Name the file in Replay for as long as that is what the user sees."""
+        self._names_file = is_shown
+        self._show_source()
+
+    def _on_replayed_changed(self, path: Path | None) -> None:
+        self._replayed = path
         self._show_source()
 
     def _show_source(self) -> None:
         live = self._workspace.live
-        name = live.source.name if live.source else live.name or "none yet"
-        self._show_name(name, "The camera that Live and Record use")
+        if self._names_file and self._replayed:
+            self._show_name(self._replayed.name, str(self._replayed))
+        else:
+            name = live.source.name if live.source else live.name or "none yet"
+            self._show_name(name, "The camera that Live and Record use")
 
     def _look_for_cameras(self) -> None:
         if self._search is None:
@@ -92,7 +107,7 @@ class SourcePicker(Picker):
 
     def _fill(self) -> None:
         menu, live = self.choices, self._workspace.live
-        current = live.name
+        current = None if live.is_fallback else live.name
 
         def offer(menu: QMenu, text: str, source: str) -> None:
             _offer(menu, text, partial(self.chosen.emit, source), source == current)
@@ -101,6 +116,7 @@ class SourcePicker(Picker):
         menu.addActions(self.commands)
         menu.addSeparator()
         offer(menu, "Simulated performer", SIMULATED)
+        offer(menu, "Three simulated performers", f"{SIMULATED}:3")
         for camera in self._cameras:
             title = f"{camera.name} ({camera.source})"
             offer(menu, title, camera.source)

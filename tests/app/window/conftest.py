@@ -13,7 +13,9 @@ from kinetrace.app.window.shell import pickers
 from kinetrace.app.window.shell.main_window import MainWindow
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Intrinsics
+from kinetrace.devices import cameras
 from kinetrace.devices.cameras import CameraInfo
+from kinetrace.devices.opening import simulated_performers
 from kinetrace.devices.simulation import SimulatedSource
 from kinetrace.devices.source import Source
 
@@ -51,7 +53,7 @@ class Rig:
 
     def connect(self, name, lens=SMALL_LENS):
         frame = next(iter(SimulatedSource(actions=(), lens=lens, color=False)))
-        self.cameras[name] = FakeCamera(f"Camera {name}", frame)
+        self.cameras[name] = FakeCamera(name, frame)
         return self.cameras[name]
 
     def list(self):
@@ -60,8 +62,8 @@ class Rig:
 
     def open(self, name, options):
         self.threads.add(threading.current_thread())
-        if name == "simulated":
-            return SimulatedSource(actions=(), lens=SMALL_LENS, color=False)
+        if count := simulated_performers(name):
+            return SimulatedSource(actions=(), lens=SMALL_LENS, color=False, performers=count)
         if name not in self.cameras or self.cameras[name].is_open:
             raise KinetraceError(f"{name} is missing or in use.")
         self.cameras[name].is_open = True
@@ -72,7 +74,8 @@ class Rig:
 def rig(monkeypatch, workspace):
     made = Rig()
     monkeypatch.setattr(session, "open_source", made.open)
-    monkeypatch.setattr(session, "list_cameras", made.list)
+    monkeypatch.setattr(cameras, "list_cameras", made.list)
+    monkeypatch.setattr(cameras, "open_camera", lambda kind, n, *_: made.open(f"{kind}:{n}", None))
     monkeypatch.setattr(pickers, "list_cameras", made.list)
     yield made
     for camera in made.cameras.values():

@@ -31,6 +31,18 @@ def test_without_a_name_the_best_source_is_found(live, rig, until, connected, pr
     assert threading.main_thread() not in rig.threads
 
 
+def test_a_busy_camera_is_passed_over_and_named_if_none_works(live, rig, until):
+    first, second = rig.connect("k4a:0"), rig.connect("webcam:1")
+    first.is_open = second.is_open = True
+    live.open(None)
+    until(lambda: live.shown)
+    assert live.is_fallback and "webcam:1 is missing or in use" in live.status.why_fallback
+    second.is_open = False
+    live.reopen()
+    until(lambda: live.shown)
+    assert live.source is second and not live.is_fallback
+
+
 def test_a_busy_window_skips_pictures_but_no_step(live, until):
     times, pictures = [], []
     live.stepped.connect(lambda step: times.append(step.time))
