@@ -45,8 +45,9 @@ def read_project(
     project: Project,
     options_for: Callable[[Path], SourceOptions] = lambda _: SourceOptions(),
     progress: Progress = quietly,
+    only: Sequence[Path] = (),
 ) -> TrainingSet:
-    """Every take of every labelled recording. A bad file becomes a note."""
+    """Every take of every labelled recording, or `only` of these. A bad file becomes a note."""
 
     def read(path: Path) -> TrainingSet:
         try:
@@ -59,7 +60,7 @@ def read_project(
             return TrainingSet([], [f"Left out: {error}"])
         return TrainingSet([take for takes in found for take in takes], loaded.notes)
 
-    recordings = project.recordings()
+    recordings = only or project.recordings()
     paths = [path for path in recordings if labels_path(path).exists()]
     stage = "Reading recordings"
     parts: list[TrainingSet] = []

@@ -34,7 +34,7 @@ class PeoplePanel(QWidget):
         self.clear_button = button("Remove it", lambda: self._set_zone(Zone()))
         self.near, self.far = _distance_box(), _distance_box()
 
-        buttons = QHBoxLayout()
+        buttons = QHBoxLayout(spacing=6)
         buttons.addWidget(self.draw_button)
         buttons.addWidget(self.clear_button)
         rows = QFormLayout(self)

@@ -8,14 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QRegion, QTransform
 
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.activity import Certainty, activity_of, person_in
+from kinetrace.app.window.widgets.activity import Activity, Certainty, activity_of, person_in
 from kinetrace.app.window.widgets.painting import chip_size, draw_chip
 from kinetrace.app.window.widgets.skeleton import body_bones, draw_skeleton
 from kinetrace.core.events import Event
 from kinetrace.core.frame import Frame
 from kinetrace.core.people import Person, Zone
-from kinetrace.core.recognition.steps import PersonStep, Step
+from kinetrace.core.recognition.steps import Step
 
+type Chip = tuple[str, str, str]  # Text, ink and fill
+
+_TAG_GAP_PX = 5
 _LONGEST_TAG = 28  # Characters
 _HEAD_ROOM = 0.12  # Of a skeleton's height, above its eyes
 
@@ -66,10 +69,17 @@ def draw_people(
             painter.drawRect(placing.mapRect(box_of(person, frame.size)).adjusted(-4, -4, 4, 4))
     if frame.poses is None and (followed := person_in(step, selected)) and followed.anchor_px:
         _draw_anchor(painter, followed.anchor_px, step.anchor_radius_px, placing)
+    taken: list[QRectF] = []
     for each in step.people:
-        # Over the body's centre, which stays put as the arms move
-        top = QPointF(each.person.centre_px[0], box_of(each.person, frame.size).top())
-        _draw_tag(painter, pane, placing.map(top), each, step, events)
+        # In line with the body's centre, which stays put as the arms move
+        top = placing.map(QPointF(each.person.centre_px[0], box_of(each.person, frame.size).top()))
+        color = theme.FAINT if each.is_hidden else theme.person_color(each.number).name()
+        star = " ★" if each.in_control and step.people[1:] else ""
+        _draw_tag(painter, pane, top, [(f"{each.number}{star}", theme.WELL, color)], taken)
+        if activity := activity_of(each, step.time, events):
+            number = [(str(each.number), theme.WELL, color)] if step.people[1:] else []
+            foot = QPointF(top.x(), pane.bottom())
+            _draw_tag(painter, pane, foot, [*number, _chip_for(activity)], taken)
 
 
 def draw_zone(painter: QPainter, pane: QRectF, zone: Zone, mirrored: bool) -> None:
@@ -83,33 +93,29 @@ def draw_zone(painter: QPainter, pane: QRectF, zone: Zone, mirrored: bool) -> No
     painter.drawRect(QRectF(inside).adjusted(0.5, 0.5, -0.5, -0.5))
 
 
+def _chip_for(activity: Activity) -> Chip:
+    text, own = activity.text, theme.label_color(activity.label).name()
+    text = text if len(text) <= _LONGEST_TAG else f"{text[: _LONGEST_TAG - 1]}…"
+    if activity.certainty is Certainty.HOLDING:
+        return text, theme.WELL, own
+    return text, own if activity.event else theme.MUTED, theme.SCRIM
+
+
 def _draw_tag(
-    painter: QPainter,
-    pane: QRectF,
-    top: QPointF,
-    person: PersonStep,
-    step: Step,
-    events: Reversible[Event],
+    painter: QPainter, pane: QRectF, above: QPointF, chips: list[Chip], taken: list[QRectF]
 ) -> None:
-    """Their number on their colour, a star if they are the one in control, and their label."""
-    number = f"{person.number} ★" if person.in_control and step.people[1:] else str(person.number)
-    color = theme.FAINT if person.is_hidden else theme.person_color(person.number).name()
-    chips = [(number, theme.WELL, color)]
-    if activity := activity_of(person, step.time, events):
-        text = activity.text
-        text = text if len(text) <= _LONGEST_TAG else f"{text[: _LONGEST_TAG - 1]}…"
-        own = theme.label_color(activity.label).name()
-        ink, fill = {
-            Certainty.UNDER_WAY: (theme.MUTED, theme.SCRIM),
-            Certainty.RECOGNISED: (own, theme.SCRIM),
-            Certainty.HOLDING: (theme.WELL, own),
-        }[activity.certainty]
-        chips.append((text, ink, fill))
+    """A row of chips over a point, inside the pane, and higher if its place is `taken`."""
     sizes = [chip_size(text) for text, _, _ in chips]
-    left = min(top.x() - sizes[0].width() / 2, pane.right() - sum(s.width() + 2 for s in sizes))
-    corner = QPointF(max(left, pane.left()), max(top.y() - sizes[0].height() - 6, pane.top()))
+    area = QRectF(0, 0, sum(size.width() for size in sizes), sizes[0].height())
+    area.moveLeft(max(min(above.x() - area.width() / 2, pane.right() - area.width()), pane.left()))
+    area.moveBottom(above.y() - _TAG_GAP_PX)
+    while any(map(area.intersects, taken)):
+        area.translate(0, -area.height() - 2)
+    area.moveTop(max(area.top(), pane.top()))
+    taken.append(area)
+    corner = area.topLeft()
     for chip in chips:
-        corner = draw_chip(painter, corner, *chip).topRight() + QPointF(2, 0)
+        corner = draw_chip(painter, corner, *chip).topRight()
 
 
 def _draw_outline(painter: QPainter, mask: np.ndarray, placing: QTransform) -> None:

@@ -73,6 +73,9 @@ def test_a_dropped_recording_plays_in_replay_and_no_camera_opens(main_window, ri
     picture = main_window.screens["Replay"].findChild(PictureView)
     until(lambda: picture.isVisible() and picture.depth_at(QPointF(picture.rect().center())))
     assert main_window.workspace.live.name is None
+    assert main_window.sources.text() == "Source: ü.mkv"
+    main_window.show_live("simulated")
+    assert main_window.sources.text() == "Source: simulated"
 
 
 def test_a_dropped_model_is_used_unless_it_is_damaged(

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from kinetrace.app.project import Project
@@ -58,6 +59,8 @@ def test_damaged_settings_give_the_defaults(workspace, qtbot, junk):
 
 def test_the_layout_comes_back(main_window, live_screen, workspace, qtbot):
     live_screen.findChild(QSplitter, "live_rows").setSizes([220, 180, 150])
+    live_screen.side.show_tab(live_screen.people)
+    qtbot.keyClick(main_window, "b", Qt.KeyboardModifier.ControlModifier)
     main_window.close()
     again = MainWindow(workspace)
     qtbot.addWidget(again)
@@ -65,3 +68,5 @@ def test_the_layout_comes_back(main_window, live_screen, workspace, qtbot):
     again.show()
     label_px, picture_px, _ = again.findChild(QSplitter, "live_rows").sizes()
     assert label_px > picture_px
+    restored = again.screens["Live"]
+    assert restored.side.isHidden() and restored.people.isVisibleTo(restored.side)

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -5,7 +6,9 @@ from PySide6.QtWidgets import QApplication
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.guide import Phase
 from kinetrace.app.teaching.takes import list_takes
+from kinetrace.app.teaching.training import read_project
 from kinetrace.core.frame import Modality
+from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.devices.datasets import load_examples
 
 
@@ -23,6 +26,19 @@ def test_quitting_in_a_take_keeps_the_finished_ones(main_window, open_record, cl
     until(lambda: not main_window.isVisible())
     assert names_in(project) == ["salute"]
     assert len(load_examples([project.folder]).examples) == len(project.recordings()) == 1
+
+
+def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, until, monkeypatch):
+    monkeypatch.setattr("kinetrace.app.teaching.guide.FIRST_COUNTDOWN_S", 2.0)
+    record = open_record("salute")
+    click(record.form.start_button)
+    guide, workspace = record.controller.session, record.window().workspace
+    until(lambda: guide.saved and not record.controller.reader.is_busy)
+    assert record.controller.session is guide
+    workspace.live.close()
+    monkeypatch.setattr(Tracker, "step", lambda *_: pytest.fail("The take was read again"))
+    (take,) = read_project(workspace.project, workspace.options_for, only=guide.saved[:1]).gestures
+    assert take.label == "salute"
 
 
 def test_on_colour_one_click_ends_in_live(main_window, open_record, click, until, monkeypatch):
