@@ -14,6 +14,7 @@ EYES = [Joint.LEFT_EYE, Joint.RIGHT_EYE]
 WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 MOUTH, LITTLE_FINGERS = [9, 10], [17, 18]
 VISIBLE = 0.5
+_RAISED_HAND_MM = 300.0  # Below the shoulders, at most
 # Of a typical adult, between the landmarks.
 _SHOULDERS_MM, _TRUNK_MM, _EARS_MM, _NOSE_TO_EAR_MM = 335.0, 510.0, 150.0, 125.0
 
@@ -43,6 +44,12 @@ def apart_mm(body: np.ndarray, other: np.ndarray) -> float:
     """How far the head and trunk of two bodies lie from each other, whichever way each faces."""
     gaps = [math.dist(middle(body, pair), middle(other, pair)) for pair in (EARS, SHOULDERS)]
     return sum(gaps) / (px_per_mm(body) + px_per_mm(other))
+
+
+def is_raised(body: np.ndarray, px_per_mm: float) -> np.ndarray:
+    """For the left hand and the right, whether it is seen at about the elbow's level or above."""
+    drops_px = body[WRISTS, 1] - middle(body, SHOULDERS)[1]
+    return (drops_px < _RAISED_HAND_MM * px_per_mm) & (body[WRISTS, 3] > VISIBLE)
 
 
 def is_inside(point: np.ndarray, shape: tuple[int, ...]) -> bool:

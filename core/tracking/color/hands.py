@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kinetrace.core.landmarks import HAND_POINTS, Joint
-from kinetrace.core.tracking.color.anatomy import LITTLE_FINGERS, WRISTS, is_inside
+from kinetrace.core.tracking.color.anatomy import LITTLE_FINGERS, WRISTS, is_inside, is_raised
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.hand import (
@@ -24,8 +24,8 @@ _PRESENT, _WORTH_A_SECOND_TRY = 0.5, 0.02
 _SAME_PLACE, _WITHIN_REACH = 0.1, 0.35  # In sides of the crop
 _OWN_WRIST_MM, _SAME_HAND_MM = 170.0, 25.0
 _GATE_SIZE, _LEAST_CHANGED_PX = 48, 3
-_RETRY_S = 0.19  # After three misses in a row the hand is hidden, or too blurred
-_PATIENT_MISSES = 3
+# After three misses in a row a hand is hidden or blurred. A raised one may soon be clear again.
+_PATIENT_MISSES, _RETRY_RAISED_S, _RETRY_LOW_S = 3, 0.19, 0.6
 
 
 class Hands:
@@ -74,7 +74,8 @@ class _Hand:
         is_in_place = self._gate is not None and step < _WITHIN_REACH
         if is_in_place and self._gate and self._gate.changed_pixels(color) < _LEAST_CHANGED_PX:
             return
-        if self._misses >= _PATIENT_MISSES and time - self._sought_at < _RETRY_S:
+        retry_s = _RETRY_RAISED_S if is_raised(body, px_per_mm)[side] else _RETRY_LOW_S
+        if self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s:
             return
         hand = None
         if self.points is not None and is_in_place:

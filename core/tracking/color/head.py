@@ -9,7 +9,7 @@ from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.face import crop_around_face, find_face, head_degrees
 
-_FACE_MM, _LEAST_FACE_PX = 150.0, 30.0
+_FACE_MM, _LEAST_FACE_PX = 150.0, 34.0
 _ROUGH_CROP_MM = 290.0
 _PRESENT = 0.5
 _WITHIN_REACH, _WELL_CENTRED = 0.25, 0.08  # In sides of the crop

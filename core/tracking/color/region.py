@@ -40,13 +40,14 @@ class LiveRegion:
         self._accumulated *= np.float32(np.exp(-interval_s / _MEMORY_S))
         self._accumulated += step
 
-    def box(self) -> Box | None:
+    def box(self, within: np.ndarray | bool = True) -> Box | None:
+        """within: bool, the part of the picture to consider, when several things move."""
         if len(self._steps) < 2:
             return None
         # Each step but the outer two belongs to two three-frame differences.
         window = np.sum(self._steps, axis=0, dtype=np.float32)
         window -= (self._steps[0].astype(np.float32) + self._steps[-1]) / 2
-        return _region(self._accumulated, window)
+        return _region(self._accumulated * within, window * within)
 
 
 def _region(accumulated: np.ndarray, window: np.ndarray) -> Box | None:

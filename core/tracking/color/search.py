@@ -2,28 +2,37 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import count, cycle
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from kinetrace.core.tracking.color.anatomy import EARS, EYES, apart_mm, middle
+from kinetrace.core.tracking.color.anatomy import EYES, apart_mm, middle
 from kinetrace.core.tracking.color.box import Box
+from kinetrace.core.tracking.color.change import grown
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.pose import Pose, detect_people, find_pose
 from kinetrace.core.tracking.color.region import LiveRegion
-from kinetrace.core.tracking.color.track import Aids, Track
+from kinetrace.core.tracking.color.track import CLEAR, PRESENT, Aids, Track
 from kinetrace.core.tracking.color.video import Video
 
 SAME_BODY_MM = 170.0
-PRESENT = 0.5
 _LEAST_SIDE_PX = 32
 _SMALL_TILE, _MOST_TILES_ACROSS, _TILE_STEP = 0.6, 6, 0.75
-_IDLE_S = 2.0
-_SOONEST_S, _LATEST_S, _BACK_OFF = 0.19, 1.5, 1.3
+_IDLE_S = 2.5
+# For new motion in an empty room and beside people, and for motion that has been searched before
+_SOON_S, _LATER_S, _AGAIN_S = 0.19, 0.45, 1.5
+_REMEMBERED_S = 10.0
 _STIRRING_SHARE = 0.0005  # Of the picture
+_ONE_THING_PX = 8  # Motion that lies closer together than twice this is one thing's
 _SETTLED, _MOST_PASSES = 0.15, 3
+_HOPELESS = 0.36  # The clarity of a first pass
 _REGION_MARGIN = 1.4
+_UPRIGHT = math.radians(100)
+_TURNS = (0.0, math.pi, math.pi / 2, -math.pi / 2, 0.0)
+_MOSTLY = 0.6
+_SAME_FACE = 0.7  # In its own sides
 
 
 class Candidate(NamedTuple):
@@ -40,9 +49,10 @@ class Search:
         self._aids = aids
         self._unseen = tiles(*video.color.shape[1::-1])
         self._tiles = cycle(list(self._unseen))
+        self._turns = count()
         self._region = LiveRegion(video.shape)
-        self._searched_at = self._stirred_at = -math.inf
-        self._wait_s = _SOONEST_S
+        self._searched_at = -math.inf
+        self._motion_searched_at = np.full(video.shape, -np.inf)
 
     def step(
         self, video: Video, tracks: Sequence[Track], people: np.ndarray
@@ -51,58 +61,68 @@ class Search:
 
         people: bool, on and around everybody who is known.
         """
-        if min(video.color.shape[:2]) < _LEAST_SIDE_PX:
+        shortest = min(video.color.shape[:2])
+        if shortest < _LEAST_SIDE_PX:
             return
         is_first, waited_s = self._searched_at == -math.inf, video.time - self._searched_at
         moving = video.moving & ~people
-        stirs = np.count_nonzero(moving) > _STIRRING_SHARE * moving.size
-        if video.time - self._stirred_at > _LATEST_S:
-            self._wait_s = _SOONEST_S
-        if stirs:
-            self._stirred_at = video.time
         self._region.add(moving, video.interval_s)
-        if stirs and waited_s >= self._wait_s and self._aids.moving_region:
-            # A curtain or a television never stops, so each search waits longer than the last.
-            self._searched_at, self._wait_s = video.time, min(self._wait_s * _BACK_OFF, _LATEST_S)
-            if box := self._region.box():
-                yield from self._near_motion(video, box, tracks)
-        elif self._unseen:
-            self._searched_at = video.time
-            yield from self._by_faces(video, self._unseen.pop(0), tracks)
-            while is_first and self._unseen and not any(track.is_confirmed for track in tracks):
-                yield from self._by_faces(video, self._unseen.pop(0), tracks)
+        lost = [track for track in tracks if track.is_confirmed and not track.is_seen]
+        is_empty = not any(track.is_seen and track.is_confirmed for track in tracks)
+        if box := self._motion_to_search(video, moving, waited_s, is_empty):
+            found = self._near_motion(video, box, tracks)
+        elif self._unseen and (self._unseen[0].side >= shortest or waited_s >= _LATER_S):
+            found = self._by_faces(video, self._unseen.pop(0), tracks)
+        elif lost and waited_s >= _LATER_S:
+            # The detector knows upright people best, and they may be lying down by now.
+            turn = next(self._turns)
+            last = lost[turn % len(lost)].crop
+            tile = _tile_at(video, last.x, last.y, last.side)
+            found = self._by_faces(video, tile._replace(angle=_TURNS[turn % len(_TURNS)]), tracks)
         elif waited_s >= _IDLE_S:
-            self._searched_at = video.time
-            yield from self._by_faces(video, next(self._tiles), tracks)
+            found = self._by_faces(video, next(self._tiles), tracks)
+        else:
+            return
+        self._searched_at = video.time
+        yield from found
+        while is_first and self._unseen and not any(track.is_confirmed for track in tracks):
+            yield from self._by_faces(video, self._unseen.pop(0), tracks)
 
-    def hurry(self) -> None:
-        """Someone has been lost, and may be close by."""
-        self._wait_s = _SOONEST_S
+    def _motion_to_search(
+        self, video: Video, moving: np.ndarray, waited_s: float, is_empty: bool
+    ) -> Box | None:
+        """A curtain or a television never stops, so what has been searched before must wait."""
+        least = _STIRRING_SHARE * moving.size
+        is_due = waited_s >= (_SOON_S if is_empty else _LATER_S)
+        if not (self._aids.moving_region and is_due and np.count_nonzero(moving) > least):
+            return None
+        ages_s = (video.time - self._motion_searched_at[moving]).clip(max=_REMEMBERED_S)
+        if np.count_nonzero(ages_s == _REMEMBERED_S) <= least and waited_s < _AGAIN_S:
+            return None
+        _, things = cv2.connectedComponents(grown(moving, _ONE_THING_PX).view(np.uint8))
+        thing = things == np.bincount(things[moving], ages_s**2 + 1e-3).argmax()
+        self._motion_searched_at[thing & grown(moving, 2)] = video.time
+        return self._region.box(thing)
 
     def _near_motion(self, video: Video, box: Box, tracks: Sequence[Track]) -> Iterator[Candidate]:
         x, y = (video.zoom * along for along in box.centre)
-        height, width, _ = video.color.shape
-        extent = video.zoom * max(box.width, box.height)
         # What moves may be only a hand.
-        side = min(max(2 * extent, _SMALL_TILE * min(height, width)), max(height, width))
-        around = Crop(_within(x, side, width), _within(y, side, height), side)
+        around = _tile_at(video, x, y, 2 * video.zoom * max(box.width, box.height))
         found = False
         for candidate in self._by_faces(video, around, tracks):
             found = True
             yield candidate
-        if not found and video.zoom * box.height > _LEAST_SIDE_PX:
+        if not found and box.height > max(box.width, _LEAST_SIDE_PX / video.zoom):
             crop = Crop(x, y, _REGION_MARGIN * video.zoom * box.height)
             if pose := _settled_pose(video, crop, tracks):
                 yield Candidate(pose, 0.0)
 
     def _by_faces(self, video: Video, tile: Crop, tracks: Sequence[Track]) -> Iterator[Candidate]:
         for detection in detect_people(video.color, tile) if self._aids.face else ():
-            heads = ((middle(t.body, EYES) + middle(t.body, EARS)) / 2 for t in tracks if t.is_seen)
-            if any(
-                math.dist(head, detection.face_px) < 0.7 * detection.face_side_px for head in heads
-            ):
-                continue
-            if pose := _settled_pose(video, detection.crop, tracks):
+            heads = [middle(track.body, EYES) for track in tracks if track.is_seen]
+            nearest_px = min((math.dist(h, detection.face_px) for h in heads), default=math.inf)
+            is_new = nearest_px > _SAME_FACE * detection.face_side_px
+            if is_new and (pose := _settled_pose(video, detection.crop, tracks)):
                 yield Candidate(pose, detection.score)
 
 
@@ -124,18 +144,36 @@ def _spread(side: float, length: int) -> list[float]:
     return np.linspace(side / 2, length - side / 2, count).tolist()
 
 
-def _within(centre: float, side: float, length: int) -> float:
-    return length / 2 if side >= length else min(max(centre, side / 2), length - side / 2)
+def _tile_at(video: Video, x: float, y: float, side: float) -> Crop:
+    """As near as a tile comes to this square, without leaving the picture."""
+    height, width, _ = video.color.shape
+    side = min(max(side, _SMALL_TILE * min(height, width)), max(height, width))
+    x, y = (
+        length / 2 if side >= length else min(max(centre, side / 2), length - side / 2)
+        for centre, length in ((x, width), (y, height))
+    )
+    return Crop(x, y, side)
 
 
 def _settled_pose(video: Video, crop: Crop, tracks: Sequence[Track]) -> Pose | None:
-    """A real body leads the network back to the crop that it was given. Furniture seldom does."""
+    """A clear, new body, once the network's crop has come to rest on it."""
+    # The network takes a pair of legs for someone upside down. Only a fall makes that likely.
+    may_have_fallen = any(track.is_confirmed and not track.is_seen for track in tracks)
     for n in range(_MOST_PASSES):
+        if abs(crop.angle) > _UPRIGHT and not may_have_fallen:
+            return None
         pose = find_pose(video.color, crop, with_mask=n > 0)
         is_known = any(t.is_seen and apart_mm(t.body, pose.body) < SAME_BODY_MM for t in tracks)
-        if pose.presence < PRESENT or is_known:
+        if pose.presence < PRESENT or pose.clarity < (CLEAR if n else _HOPELESS) or is_known:
             return None
         if n > 0 and crop.distance(pose.next_crop) < _SETTLED:
-            return pose
+            return None if _is_part_of_someone(video, pose, tracks) else pose
         crop = pose.next_crop
     return None
+
+
+def _is_part_of_someone(video: Video, pose: Pose, tracks: Sequence[Track]) -> bool:
+    """As a face on a shirt is."""
+    mask = pose.mask(video.shape, video.zoom)
+    shared = (np.count_nonzero(mask & t.mask) for t in tracks if t.is_seen and t.is_confirmed)
+    return max(shared, default=0) >= _MOSTLY * np.count_nonzero(mask)

@@ -12,6 +12,7 @@ from kinetrace.core.tracking.color.anatomy import (
     SHOULDERS,
     VISIBLE,
     WRISTS,
+    is_raised,
     middle,
     px_per_mm,
 )
@@ -27,11 +28,13 @@ from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
 from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
 from kinetrace.core.tracking.color.video import Video
 
+PRESENT, CLEAR = 0.5, 0.48  # A pose's least presence and clarity
+_GRACE_S = 1.0
+_LEAVING_MM, _LEAVING_SHARE = 500.0, 0.15  # From the picture's side
 _GATE_SIZE, _LEAST_CHANGED_PX = 96, 6
 _REFRESH_S = 2.0
 _MASK_S = 0.3
 _HAND_STEP_MM = 40.0  # Between two poses; more than the network's tremor
-_RAISED_HAND_MM = 300.0  # Below the shoulders, at most
 _ARM_MM = 100.0
 _STEADY_CROP, _LEAST_CROP_SHARE = 0.12, 0.15  # A crop that trembles makes the landmarks tremble
 _TRAVELLING_MM_S = 300.0
@@ -57,7 +60,8 @@ class Track:
 
     mask: bool, on the small picture. reach: the same, grown to hold whatever they move.
     is_seen: the last try to measure them succeeded.
-    is_gesturing: a hand is raised or on the move.
+    is_leaving: they were last seen at the picture's edge.
+    is_gesturing: a hand is raised.
     """
 
     def __init__(self, number: int, video: Video, pose: Pose, aids: Aids) -> None:
@@ -65,12 +69,11 @@ class Track:
         self.is_confirmed = False
         self.moved_at = self._masked_at = -math.inf
         self.body, self.crop = pose.body, pose.next_crop
-        self.first_neck_px = middle(pose.body, SHOULDERS)
         self.px_per_mm = px_per_mm(pose.body)
         self.body_frame = BodyFrame.of(pose.body, len(video.color))
         self.clothing = clothing_histogram(video.color, pose.body)
         self.landmarks = Landmarks(pose.body)
-        self._aids = aids
+        self._aids, self._blurred_s = aids, 0.0
         self._hands, self._head = Hands(), Head()
         self._kalman = Kalman(self.neck_px, self.crop.side)
         self.seen_at = self._carried_at = video.time
@@ -82,7 +85,8 @@ class Track:
 
     def has_changed(self, video: Video) -> bool:
         """Whether the last pose may be out of date."""
-        if self._hand_moves or not self.is_seen or video.time - self.seen_at >= _REFRESH_S:
+        is_doubtful = not self.is_seen or self.clarity < CLEAR
+        if is_doubtful or self._hand_moves or video.time - self.seen_at >= _REFRESH_S:
             return True
         return self._gate.changed_pixels(video.color) >= _LEAST_CHANGED_PX
 
@@ -96,27 +100,40 @@ class Track:
             crop = self.crop
         return find_pose(video.color, crop, video.time - self._masked_at >= _MASK_S)
 
+    def may_be(self, video: Video, pose: Pose) -> bool:
+        """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""
+        blurred_s = self._blurred_s + video.time - self.seen_at
+        has_grace = (
+            self.is_seen and self.is_confirmed and not self.is_leaving and blurred_s < _GRACE_S
+        )
+        return pose.presence >= PRESENT and (pose.clarity >= CLEAR or has_grace)
+
     def accept(self, video: Video, pose: Pose) -> None:
         body, interval_s = pose.body, video.time - self.seen_at
         self.px_per_mm += (px_per_mm(body) - self.px_per_mm) * -math.expm1(-interval_s / _SCALE_S)
         steps_px = np.linalg.norm(body[WRISTS, :2] - self.body[WRISTS, :2], axis=1)
         shown = body[WRISTS, 3] > VISIBLE
         self._hand_moves = bool((steps_px[shown] > _HAND_STEP_MM * self.px_per_mm).any())
-        drops_px = body[WRISTS, 1] - middle(body, SHOULDERS)[1]
-        self.is_gesturing = bool((drops_px[shown] < _RAISED_HAND_MM * self.px_per_mm).any())
+        self.is_gesturing = bool(is_raised(body, self.px_per_mm).any())
         share = min(max(pose.crop.distance(pose.next_crop) / _STEADY_CROP, _LEAST_CROP_SHARE), 1)
         self.body, self.crop = body, pose.crop.towards(pose.next_crop, share)
-        self.presence, self.is_seen = pose.presence, True
+        self.clarity, self.is_seen = pose.clarity, True
+        self._blurred_s = 0.0 if pose.clarity >= CLEAR else self._blurred_s + interval_s
         self.seen_at = self.tried_at = video.time
+        (x_px, y_px), (height, width, _) = self.neck_px.tolist(), video.color.shape
+        margin_px = min(_LEAVING_MM * self.px_per_mm, _LEAVING_SHARE * width)
+        self.is_leaving = not (margin_px < x_px < width - margin_px and y_px < height)
         self._kalman.correct(self.neck_px, _CENTRE_ERROR * self.crop.side)
         if pose.mask_logits is not None:
             self._learn_outline(video, pose.mask(video.shape, video.zoom))
         self._draw_mask(video)
-        self._gate = Gate(video.color, self.crop, _GATE_SIZE, self._watched(video))
+        reach = self.reach.view(np.uint8)
+        watched = self.crop.shrunk(video.zoom).cut(reach, _GATE_SIZE, cv2.BORDER_CONSTANT)
+        self._gate = Gate(video.color, self.crop, _GATE_SIZE, watched.view(bool))
 
-    def rest(self, video: Video) -> None:
+    def rest(self, time: float) -> None:
         """Nothing has changed, so the pose stands and the body has no speed."""
-        self._kalman, self._carried_at = Kalman(self.neck_px, self.crop.side), video.time
+        self._kalman, self._carried_at = Kalman(self.neck_px, self.crop.side), time
 
     def carry(self, video: Video) -> None:
         """Move the last pose along with the body's colours, without a network."""
@@ -133,11 +150,13 @@ class Track:
         self.crop = self.crop.moved(step_px)
         self._draw_mask(video)
 
-    def finish_sample(self, video: Video, with_details: bool) -> None:
-        """Bring `landmarks` and `body_frame` up to date. The details are the hands and the head."""
+    def note_motion(self, video: Video) -> None:
         moving = np.count_nonzero(video.moving & self.reach)
         if moving > _RESTING_SHARE * np.count_nonzero(self.mask):
             self.moved_at = video.time
+
+    def finish_sample(self, video: Video, with_details: bool) -> None:
+        """Bring `landmarks` and `body_frame` up to date. The details are the hands and the head."""
         self.body_frame = self.body_frame.towards(
             BodyFrame.of(self.body, len(video.color)),
             video.interval_s,
@@ -185,10 +204,3 @@ class Track:
         cv2.polylines(mask, [spine, *arms], False, 1, max(width_px * 2 // 3, 1))
         self.mask = mask.view(bool)
         self.reach = grown(self.mask, width_px + 2)
-
-    def _watched(self, video: Video) -> np.ndarray:
-        """`reach` on the gate's thumbnail."""
-        crop = self.crop._make(
-            (*video.to_small(self.crop.centre), self.crop.side / video.zoom, self.crop.angle)
-        )
-        return crop.cut(self.reach.view(np.uint8), _GATE_SIZE, cv2.BORDER_CONSTANT).view(bool)

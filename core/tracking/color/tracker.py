@@ -12,17 +12,18 @@ from kinetrace.core.tracking.color.change import shrink
 from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
 from kinetrace.core.tracking.color.motion_points import SPACING_MM, motion_points
 from kinetrace.core.tracking.color.networks.pose import Pose
-from kinetrace.core.tracking.color.search import PRESENT, SAME_BODY_MM, Candidate, Search
+from kinetrace.core.tracking.color.search import SAME_BODY_MM, Candidate, Search
 from kinetrace.core.tracking.color.track import Aids, Track
 from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.roster import Roster
 
 _POSES_A_SAMPLE = 3  # With their hands, about what one core does in a fifteenth of a second
 _IDLE_S = 0.19
 _GESTURING_WEIGHT = 4
 _EAGER_S, _RETRY_S = 0.3, 0.45
 _LEFT_S, _HIDDEN_S = 1.0, 4.0
-_CLEAR_FACE, _CLEAR_BODY = 0.7, 0.95
-_WALKED_MM = 150.0
+# Someone is reported once their pose is this clear: alone, or with a sure face or movement.
+_CERTAIN, _LIKELY, _SURE_FACE = 0.72, 0.56, 0.8
 _RETURN_MM, _RETURN_MM_S = 600.0, 1000.0
 _SAME_CLOTHING = 0.6
 _EDGE_SHARE = 0.08
@@ -39,45 +40,54 @@ class ColorTracker:
         self._video: Video | None = None
         self._tracks: list[Track] = []
         self._scene = _NOBODY
+        self._roster = Roster()
+        self._unwanted: set[int] = set()
 
     def step(self, frame: Frame, scope: Scope = EVERYBODY) -> Scene:
         assert frame.color is not None
         color = np.ascontiguousarray(frame.color)
         time, picture, video = frame.time, shrink(color), self._video
         if not (video and video.continues_with(time, color)):
-            video = self._video = Video(color, picture)
-            self._search, self._tracks, self._scene = Search(video, self._aids), [], _NOBODY
+            video = self._start_again(time, color, picture)
         elif video.is_repeated(time, picture):
             return self._scene
         video.add(time, color, picture, _reach(video, self._tracks))
-        wanted = self._wanted(scope, frame.size)
-        carried = self._follow(video, wanted)
+        carried = self._follow(video)
         self._tracks = [track for track in self._tracks if not _has_left(video, track)]
         for candidate in self._search.step(video, self._tracks, _reach(video, self._tracks)):
             self._admit(video, candidate)
         for track in self._tracks:
             if track.is_seen:
-                is_wanted = track.number in wanted or track.found_at == time
-                track.finish_sample(video, is_wanted and track not in carried)
-                track.is_confirmed = track.is_confirmed or _has_walked(video, track)
+                track.note_motion(video)
+                track.is_confirmed = track.is_confirmed or _is_person(video, track)
+                is_wanted = track.is_confirmed and track.number not in self._unwanted
+                track.finish_sample(video, with_details=is_wanted and track not in carried)
         self._scene = self._report(video)
+        # Those outside the scope are only kept in sight.
+        wanted = self._roster.admit(self._scene, scope, time, frame.size).people
+        self._unwanted = {p.track for p in self._scene.people} - {p.track for p in wanted}
         return self._scene
 
-    def _wanted(self, scope: Scope, size: tuple[int, int]) -> set[int]:
-        """Whose gestures count. The others are only kept in sight."""
-        inside = [p for p in self._scene.people if scope.zone is None or scope.zone.holds(p, size)]
-        return {person.number for person in inside} | self._scene.hidden
+    def _start_again(self, time: float, color: np.ndarray, picture: np.ndarray) -> Video:
+        """People keep their numbers through a camera's stall, but not into another video."""
+        old, video = self._video, Video(color, picture)
+        if not (old and old.color.shape == color.shape and 0 < time - old.time <= _HIDDEN_S):
+            self._tracks = []
+        for track in self._tracks:
+            track.rest(time)
+        self._video, self._search = video, Search(video, self._aids)
+        return video
 
-    def _follow(self, video: Video, wanted: set[int]) -> list[Track]:
+    def _follow(self, video: Video) -> list[Track]:
         """Measure those who have moved, as far as time allows. Returns the rest of them."""
         changed = []
         for track in self._tracks:
             if track.has_changed(video):
                 changed.append(track)
             else:
-                track.rest(video)
+                track.rest(video.time)
         is_crowded = len(changed) >= _POSES_A_SAMPLE
-        due = [t for t in changed if _is_due(video.time, t, t.number in wanted, is_crowded)]
+        due = [t for t in changed if self._is_due(video.time, t, is_crowded)]
         due.sort(key=lambda t: (t.tried_at - video.time) * (1 + _GESTURING_WEIGHT * t.is_gesturing))
         poses = {track: track.measure(video) for track in due[:_POSES_A_SAMPLE]}
         carried = [track for track in changed if track not in poses]
@@ -86,16 +96,22 @@ class ColorTracker:
         bodies = {track: track.body for track in self._tracks if track.is_seen}
         for track, pose in poses.items():
             bodies.pop(track, None)
-            if pose.presence >= PRESENT:
+            if track.may_be(video, pose):
                 bodies[track] = pose.body
         owners = [t for t in poses if t in bodies and self._owns(video, t, bodies)]
         for track, pose in poses.items():
             if track in owners:
                 track.accept(video, pose)
-            elif track.is_seen:
+            else:
                 track.is_seen = False
-                self._search.hurry()
         return carried
+
+    def _is_due(self, time: float, track: Track, is_crowded: bool) -> bool:
+        waited_s = time - track.tried_at
+        if not track.is_seen:
+            return time - track.seen_at < _EAGER_S or waited_s >= _RETRY_S
+        is_idle = track.number in self._unwanted or (is_crowded and not track.is_gesturing)
+        return waited_s >= _IDLE_S or not is_idle
 
     def _owns(self, video: Video, track: Track, bodies: dict[Track, np.ndarray]) -> bool:
         """When one person passes behind another, the network sees the nearer one in both crops."""
@@ -119,7 +135,7 @@ class ColorTracker:
 
     def _admit(self, video: Video, candidate: Candidate) -> None:
         pose = candidate.pose
-        lost = [t for t in self._tracks if not t.is_seen and self._may_be(video, t, pose)]
+        lost = [t for t in self._tracks if not t.is_seen and self._has_returned(video, t, pose)]
         if lost:
             track = max(lost, key=lambda t: self._fit(video, t, pose.body))
             track.accept(video, pose)
@@ -128,10 +144,9 @@ class ColorTracker:
             self._tracks.append(track)
         else:
             return
-        is_clear = candidate.face_score >= _CLEAR_FACE and pose.presence >= _CLEAR_BODY
-        track.is_confirmed = track.is_confirmed or is_clear
+        track.is_confirmed |= candidate.face_score >= _SURE_FACE and pose.clarity >= _LIKELY
 
-    def _may_be(self, video: Video, track: Track, pose: Pose) -> bool:
+    def _has_returned(self, video: Video, track: Track, pose: Pose) -> bool:
         gap_mm = apart_mm(track.body, pose.body)
         reach_mm = _RETURN_MM + _RETURN_MM_S * (video.time - track.seen_at)
         is_alike = self._clothing_likeness(video, track, pose.body) > _SAME_CLOTHING
@@ -145,27 +160,19 @@ class ColorTracker:
         return Scene(people, hidden, None if people else Problem.NOBODY)
 
 
-def _is_due(time: float, track: Track, is_wanted: bool, is_crowded: bool) -> bool:
-    waited_s = time - track.tried_at
-    if not track.is_seen:
-        return time - track.seen_at < _EAGER_S or waited_s >= _RETRY_S
-    return waited_s >= _IDLE_S or (is_wanted and (track.is_gesturing or not is_crowded))
-
-
 def _has_left(video: Video, track: Track) -> bool:
     if track.is_seen:
         return False
     unseen_s = video.time - track.seen_at
     if not track.is_confirmed:
         return unseen_s > _EAGER_S
-    return unseen_s > (_LEFT_S if _is_at_edge(video, track) else _HIDDEN_S)
+    return unseen_s > (_LEFT_S if track.is_leaving else _HIDDEN_S)
 
 
-def _has_walked(video: Video, track: Track) -> bool:
-    """Without a clear face, only movement tells a person from a coat on a chair."""
-    return track.moved_at == video.time == track.seen_at > track.found_at and (
-        track.presence >= _CLEAR_BODY
-    )
+def _is_person(video: Video, track: Track) -> bool:
+    """Where the pose leaves doubt, movement tells a person from a coat on a chair."""
+    moves = track.moved_at == video.time == track.seen_at > track.found_at
+    return track.clarity >= (_LIKELY if moves else _CERTAIN)
 
 
 def _is_at_edge(video: Video, track: Track) -> bool:

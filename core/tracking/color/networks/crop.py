@@ -37,6 +37,11 @@ class Crop(NamedTuple):
             sides * self.side * np.array([math.sin(self.angle), -math.cos(self.angle)])
         )
 
+    def shrunk(self, zoom: float) -> Self:
+        """The same crop on a picture that is `zoom` times smaller."""
+        x, y = ((along + 0.5) / zoom - 0.5 for along in self[:2])
+        return self._replace(x=x, y=y, side=self.side / zoom)
+
     def distance(self, other: Self) -> float:
         """About how far the corners of the two lie apart, in sides."""
         turn = abs(math.remainder(other.angle - self.angle, math.tau))

@@ -19,6 +19,7 @@ _ANCHORS = np.concatenate(
 _SAME_FACE_OVERLAP = 0.3
 _MARGIN = 1.25
 _WINDOW = np.arange(-3, 4)
+_CLEAR_JOINTS = (0, 7, 8, 11, 12)  # The nose, ears and shoulders
 _POINTS, _PRESENCE, _MASK, _HEATMAP = range(4)
 
 
@@ -38,12 +39,15 @@ class Pose:
 
     body: float32 (33, 4), as in `Landmarks`.
     presence: from 0 to 1, how sure it is that a person is there.
+    clarity: from 0 to 1, how sharply its heatmap marks a head and shoulders. It is under 0.5 on
+        furniture, in which `presence` often finds a person with certainty.
     next_crop: the crop that would have suited this body best.
     mask_logits: (256, 256) over the crop, above 0 on the person, if they were asked for.
     """
 
     body: np.ndarray
     presence: float
+    clarity: float
     crop: Crop
     next_crop: Crop
     mask_logits: np.ndarray | None
@@ -51,8 +55,7 @@ class Pose:
     def mask(self, shape: tuple[int, ...], zoom: float) -> np.ndarray:
         """bool, on a picture of `shape` that is `zoom` times smaller than the frame."""
         assert self.mask_logits is not None
-        matrix = self.crop.matrix(_SIZE) / zoom
-        matrix[:, 2] += 0.5 / zoom - 0.5
+        matrix = self.crop.shrunk(zoom).matrix(_SIZE)
         return cv2.warpAffine(self.mask_logits, matrix, (shape[1], shape[0])) > 0
 
 
@@ -87,7 +90,9 @@ def find_pose(color: np.ndarray, crop: Crop, with_mask: bool = False) -> Pose:
     points = crop.to_picture(values[:, :3], _SIZE)
     body = np.column_stack([points, _sigmoid(values[:, 3])])[:33]
     next_crop = _around_body(points[33, :2], points[34, :2])
-    return Pose(body, float(presence[0]), crop, next_crop, mask[0][..., 0] if mask else None)
+    peaks = _sigmoid(np.array([heatmap[..., joint].max() for joint in _CLEAR_JOINTS]))
+    logits = mask[0][..., 0] if mask else None
+    return Pose(body, float(presence[0]), float(peaks.mean()), crop, next_crop, logits)
 
 
 def _around_body(hips: np.ndarray, rim: np.ndarray) -> Crop:
