@@ -36,6 +36,7 @@ class Target:
     mask: the cells that show them in this frame; None if none does.
     covered: their cells that someone else hides in this frame, if any.
     box: of `body`: left, top, width and height in cells.
+    placed_at: when they were last seen, or known to be behind someone.
     is_shaded, is_crowded: someone nearer, or anyone at all, is right beside them in the picture.
     """
 
@@ -47,6 +48,7 @@ class Target:
     area_m2: float
     box: tuple[int, int, int, int]
     seen_at: float
+    placed_at: float
     swayed_at: float
     moved_at: float
     head_at: float
@@ -117,7 +119,7 @@ class Targets:
         if earlier:
             self.drop(earlier, memory_s=0)
         number = earlier.number if earlier else track
-        target = Target(number, track, body, mask, centre, area_m2, box, now, now, now, now)
+        target = Target(number, track, body, mask, centre, area_m2, box, now, now, now, now, now)
         target.has_moved = has_moved
         self.followed.append(target)
         return target
@@ -131,11 +133,11 @@ class Targets:
         parts[0].number = target.number
 
     def drop(self, target: Target, memory_s: float | None = None) -> None:
-        """Stop following. The number waits for `memory_s`, from when they were last seen."""
+        """Stop following. The number waits for `memory_s`, from when they were last placed."""
         if target in self.followed:
             self.followed.remove(target)
         self._lost.pop(target, None)
-        until = target.seen_at + (target.memory_s if memory_s is None else memory_s)
+        until = target.placed_at + (target.memory_s if memory_s is None else memory_s)
         if until > self.now:
             self._lost[target] = until
 
@@ -151,28 +153,37 @@ class Targets:
         rivals: np.ndarray | None = None,
     ) -> None:
         """Take in each followed person's cells, and those of other things that may hide them."""
-        shown = [mask for mask in (*masks, rivals) if mask is not None]
-        everybody = np.logical_or.reduce(shown) if shown else None
+        shown = [mask for mask in masks if mask is not None]
+        everybody = np.logical_or.reduce(shown) if len(masks) > 1 and shown else None
+        shade = None if rivals is None else cv2.dilate(rivals.view(np.uint8), _SHADE).view(bool)
         for target, mask in zip(self.followed.copy(), masks, strict=True):
-            covered = None
-            target.is_crowded = target.is_shaded = False
-            if everybody is not None and len(shown) > (mask is not None):
-                covered = self._cover(target, cells, everybody, mask)
+            shaded = self._shaded_by_people(target, cells, everybody, mask)
+            if shade is not None:
+                shaded = shade if shaded is None else shade | shaded
+            covered = None if shaded is None else shaded & (cells < target.body - _IN_FRONT_MM)
             target.mask, target.covered = mask, None
             if mask is not None:
                 self._see(target, cells, mask, covered)
                 continue
             covered_share = 0 if covered is None else covered.sum() / (target.body > 0).sum()
-            if self.now - target.seen_at <= HIDDEN_S:
-                continue
-            if covered_share < _COVERED_SHARE or self.now - target.seen_at > COVERED_S:
+            unseen_s = self.now - target.seen_at
+            if unseen_s < COVERED_S and (target.is_shaded or covered_share > _COVERED_SHARE):
+                target.placed_at = self.now
+            elif unseen_s > HIDDEN_S:
                 self.drop(target)
         self._drop_doubles(elapsed_s)
 
-    def _cover(
-        self, target: Target, cells: np.ndarray, everybody: np.ndarray, own: np.ndarray | None
+    def _shaded_by_people(
+        self,
+        target: Target,
+        cells: np.ndarray,
+        everybody: np.ndarray | None,
+        own: np.ndarray | None,
     ) -> np.ndarray | None:
-        """The cells in which someone else now stands in front of the target, if any."""
+        """The target's cells that are at or beside someone nearer, if any. Sets its two flags."""
+        target.is_crowded = target.is_shaded = False
+        if everybody is None:
+            return None
         left, top, width, height = target.box
         reach = len(_SHADE)
         box = np.s_[
@@ -182,14 +193,11 @@ class Targets:
         if not others.any():
             return None
         body, nearest = target.body[box], cv2.erode(np.where(others, cells[box], _FAR), _SHADE)
-        shaded = nearest < body - _IN_FRONT_MM
+        shaded = np.zeros(cells.shape, bool)
+        shaded[box] = nearest < body - _IN_FRONT_MM
         target.is_crowded = bool(((nearest < _FAR) & (body > 0)).any())
         target.is_shaded = bool(shaded.any())
-        if not target.is_shaded:
-            return None
-        covered = np.zeros(cells.shape, bool)
-        covered[box] = shaded & (cells[box] < body - _IN_FRONT_MM)
-        return covered
+        return shaded if target.is_shaded else None
 
     def _see(
         self, target: Target, cells: np.ndarray, mask: np.ndarray, covered: np.ndarray | None
@@ -197,9 +205,14 @@ class Targets:
         body = cells * mask
         centre, area_m2, box = measure(body, self._lattice)
         # What a passer-by covers is remembered, to know the person by when they show again.
-        if covered is not None and np.hypot(*target.velocity[::2]) < _WALKING_MM_S:
-            aside_mm = np.abs(self._lattice.rays[..., 0] * target.body - centre[0])
-            if (covered := covered & ~mask & (aside_mm < _HELD_REACH_MM)).any():
+        if covered is not None:
+            covered = covered & ~mask
+            if target.is_shaded:
+                # Someone who moves on behind another must not leave their outline there.
+                aside_mm = np.abs(self._lattice.rays[..., 0] * target.body - centre[0])
+                covered &= aside_mm < _HELD_REACH_MM
+                covered &= np.hypot(*target.velocity[::2]) < _WALKING_MM_S
+            if covered.any():
                 target.covered = covered
                 body += target.body * covered
                 centre, area_m2, box = measure(body, self._lattice)
@@ -210,7 +223,7 @@ class Targets:
         if target.drift @ target.drift > _SWAY_MM**2:
             target.drift, target.swayed_at = np.zeros(3), self.now
         target.body, target.centre, target.area_m2, target.box = body, centre, area_m2, box
-        target.seen_at = self.now
+        target.seen_at = target.placed_at = self.now
 
     def _missing_at(self, place: np.ndarray) -> Target | None:
         """Of those out of sight who can have got here, the one who was heading nearest."""

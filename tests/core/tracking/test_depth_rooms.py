@@ -115,11 +115,11 @@ def test_a_small_body_is_found_before_it_moves(data, person):
     assert follow(recording)[-1].people[0]
 
 
-def test_a_bust_on_a_stand_is_let_go_once_someone_moves():
+def test_a_bust_that_is_taken_for_a_person_keeps_nobody_out():
     bust = Figure().posed(dict(STANDING)).moved((950, -550, 500))
-    scenes = follow(beside(lambda _: bust, acting(enters=True, wall_gap_mm=1800))(1))
-    assert [person.number for person in scenes[5].people] == [1], "taken for a person at first"
-    assert {tuple(person.number for person in scene.people) for scene in scenes[100:]} == {(2,)}
+    score = Score()
+    score.add(beside(lambda _: bust, acting(enters=True, wall_gap_mm=1800))(1).with_masks())
+    assert all(score.found[8:])
 
 
 def test_a_noisy_stereo_camera_is_not_taken_for_a_knocked_one():

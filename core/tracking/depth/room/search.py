@@ -1,12 +1,13 @@
 """Looking through the whole room for someone to follow, by their motion or their shape."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from kinetrace.core.tracking.depth.build import MAX_DISTANCE_MM, is_flat
-from kinetrace.core.tracking.depth.heads import find_heads
+from kinetrace.core.tracking.depth.heads import find_heads, part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.pieces import centres_of, mask_of, split
 from kinetrace.core.tracking.depth.room.parts import IN_LINE_MM
@@ -24,6 +25,7 @@ _BACK_MM = 220  # From the face
 _ARM_REACH_MM = 950
 _ARMS_M2 = 0.14
 _MAX_TRIED_HEADS = 3
+_PAIR_M2 = (0.5, 2.8)  # From two children to four adults
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +65,13 @@ class Search:
         moving = clues.moving & ~ignored
         found: list[Candidate] = []
         with_head: set[int] = set()
+        for label, people in self._abreast.items():
+            with_head.add(label)
+            masks = [mask & ~ignored for mask in people if ignored[mask].mean() < 0.5]
+            found += [Candidate(mask, True, self._moves(mask & moving, clues)) for mask in masks]
         for head in self._heads:
             label = self._labels[head["row"], head["column"]]
-            if len(with_head) == _MAX_TRIED_HEADS:
+            if len(with_head) >= _MAX_TRIED_HEADS:
                 break
             if label <= 0 or label in with_head or ignored[head["row"] + 1, head["column"]]:
                 continue
@@ -94,6 +100,17 @@ class Search:
                 if mover := self._mover(whole, whole & moving, clues):
                     found.append(mover)
         return sorted(found, key=lambda one: (not one.moves, not one.has_head))
+
+    @cached_property
+    def _abreast(self) -> dict[int, list[np.ndarray]]:
+        """By label, the objects that are people shoulder to shoulder, and so show no head."""
+        cells, lattice, found = self._cells, self._lattice, {}
+        area_m2 = self._objects["area_m2"]
+        for label in self._objects["label"][(area_m2 > _PAIR_M2[0]) & (area_m2 < _PAIR_M2[1])]:
+            parts = part_at_heads(cells, self._labels == label, lattice)
+            if len(parts) > 1 and all(len(find_heads(cells * part, lattice)) for part in parts):
+                found[int(label)] = parts
+        return found
 
     def again(self, centre_mm: np.ndarray, area_m2: float, taken: np.ndarray) -> np.ndarray | None:
         """After a knock: the free object that is about where and as large as a person was."""

@@ -33,7 +33,6 @@ _WATCH_EVERY_S = 0.06  # Reviews, while nobody is followed
 _RECHECK_EVERY_S = 0.7  # Searches, to see that a motionless person still has a person's shape
 _SCOUT_EVERY_S = 2.0  # Searches for further people, while nothing moves
 _CONFIRM_S = 0.9
-_STANDING_MM = 1400  # Anything lower that has never moved may be a bust or a heap on a chair
 _TURN_DEGREES = 2.5
 # People outside a zone are followed too, so that they are not taken for those inside.
 _MAX_TARGETS = 2 * MAX_PEOPLE
@@ -71,7 +70,6 @@ class RoomTracker:
         self.background = Background(cells, self.layout.floor_band(self._lattice), self._noise)
         self._rivals: np.ndarray | None = None
         self._arrivals = Arrivals(self._lattice)
-        self._furniture = np.zeros(cells.shape, bool)  # Once taken for a person
         self._review_at = self._now
         self._searched_at = self._scouted_at = self._rivals_seen_at = -np.inf
         self._survey_at = self._now + SURVEY_EVERY_S / 6
@@ -120,7 +118,7 @@ class RoomTracker:
         if not (is_due or self._still_sightings or clues.moving.any()):
             return
         is_first, self._searched_at = self._searched_at == -np.inf, self._now
-        found = self._candidates(search(), clues, np.zeros(cells.shape, bool))
+        found = search().candidates(clues, np.zeros(cells.shape, bool))
         # Noise can make furniture look human once, but hardly again and again.
         self._still_sightings = self._still_sightings + 1 if found else 0
         if found and (found[0].moves or is_first or self._still_sightings >= 3 - is_eager):
@@ -139,15 +137,11 @@ class RoomTracker:
         if not is_due or len(self._targets.followed) >= _MAX_TARGETS:
             return
         self._scouted_at = self._now
-        found = self._candidates(search(), Clues(clues.changed, moving, clues.still_s), taken)
+        found = search().candidates(Clues(clues.changed, moving, clues.still_s), taken)
         for arrival in self._arrivals.confirm(found, cells, search(), seen):
             if (mask := arrival.mask & ~taken).any():
                 taken |= mask
                 self._take(cells, mask, arrival.moves)
-
-    def _candidates(self, search: Search, clues: Clues, ignored: np.ndarray) -> list[Candidate]:
-        found = search.candidates(clues, ignored)
-        return [one for one in found if one.moves or self._furniture[one.mask].mean() < 0.5]
 
     def _examine(
         self,
@@ -180,31 +174,27 @@ class RoomTracker:
         if not target.has_moved and headless_s > (IDLE_S if target.is_confirmed else _CONFIRM_S):
             targets.drop(target, None if target.is_confirmed else 0)
         elif self._is_furniture(target, mask, headless_s):
-            self._furniture |= mask
             targets.drop(target, memory_s=0)
 
     def _is_furniture(self, target: Target, mask: np.ndarray, headless_s: float) -> bool:
-        """Someone who stands or lies at full length is a person, however still they keep.
+        """A chair that a person left their track on. Only somebody else's presence shows that up.
 
-        Anything smaller must at least breathe, once there is somebody else who clearly lives.
+        Whoever has a head, breathes, or stands or lies at full length is a person, however idle.
         """
+        is_lifeless = headless_s > IDLE_S and self._targets.now - target.swayed_at > _LIFELESS_S
         others = [other for other in self._targets.followed if other is not target]
-        is_lifeless = self._targets.now - target.swayed_at > _LIFELESS_S
         if not (is_lifeless and any(other.has_moved for other in others)):
             return False
         width, height, length = np.ptp(
             self._lattice.points(target.body, mask) @ self.rotation.T, axis=0
         )
-        if target.has_moved:
-            return headless_s > IDLE_S and max(height, np.hypot(width, length)) < LYING_LENGTH_MM
-        return headless_s > 2 * _RECHECK_EVERY_S or height < _STANDING_MM
+        return bool(max(height, np.hypot(width, length)) < LYING_LENGTH_MM)
 
-    def _take(self, cells: np.ndarray, mask: np.ndarray, has_moved: bool) -> Target:
+    def _take(self, cells: np.ndarray, mask: np.ndarray, has_moved: bool) -> None:
         target = self._targets.take(cells, mask, has_moved)
         # Blank rivals, for one frame, compile their kernel now and not when a visitor walks in.
         self._rivals, self._still_sightings = self._nothing, 0
         self.background.release(target.body, self._targets.bodies())
-        return target
 
     def _is_knocked(self, comparison: Comparison) -> bool:
         """People only hide the room. A camera that turns shifts it a little, or sees past it."""
