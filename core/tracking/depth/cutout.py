@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinetrace.core.tracking.depth.build import LIMB_M2, MIN_TRUNK_M2, is_flat
+from kinetrace.core.tracking.depth.build import LIMB_M2, MIN_TRUNK_M2, WHOLE_M2, is_flat
 from kinetrace.core.tracking.depth.heads import find_heads, part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.owners import share_out
@@ -216,7 +216,8 @@ def _is_stranger(
     if piece["area_m2"] < LIMB_M2:
         return False
     mask = labels == piece["label"]
-    # Legs behind a bent back are tall too, but in line with it.
-    if abs(piece["x"] - trunk["x"]) > _APART_MM or abs(piece["z"] - trunk["z"]) > REACH_MM:
+    # Legs behind a bent back are tall too, but in line with it, and a post may halve a body.
+    least_aside_mm = _APART_MM if piece["area_m2"] > WHOLE_M2 else BEHIND_MM
+    if abs(piece["x"] - trunk["x"]) > least_aside_mm or abs(piece["z"] - trunk["z"]) > REACH_MM:
         return is_person(cells, mask, lattice) or len(part_at_heads(cells, mask, lattice)) > 1
     return _has_head(cells, mask, lattice) and _has_head(cells, labels == trunk["label"], lattice)

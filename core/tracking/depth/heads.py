@@ -14,6 +14,13 @@ _SKULL_MM = 125  # From the crown down, the part that counts as head
 _CHEST_MM = (330, 680)
 _CLOSE_UP_MM = 1000
 _MAX_GAP_MM = 130
+# These bound the outlines of real people, of many builds, standing and seated.
+_FULL_HEAD_MM = 120  # Narrower tops may be a hand
+_HEAD_LENGTHS = (0.85, 3.0)  # In head widths, from the crown to where the outline widens
+_LONGEST_HEAD_MM = 470
+_RAGGED_SHARE = 0.085  # Of the chest's width, from row to row
+_CHEST_SHARE = 0.84  # Of the shoulders' width
+_RELIEF_MM, _ROUND_MM = 12, 14  # More than noise gives a flat surface
 _ABREAST_MM = 520  # One upright body is narrower than this over most of its height
 _HEADS_APART_MM = 300
 _HALF_M2 = 0.22  # Each of two people who stand abreast shows at least this
@@ -36,6 +43,12 @@ def outlines(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     return found[: _scan(cells, lattice.rays, lattice.pitch, found)]
 
 
+def is_smooth(found: np.ndarray) -> np.ndarray:
+    """Whether each OUTLINE goes evenly down from the shoulders, as a trunk does and no plant."""
+    chest = found["chest"]
+    return (found["ragged"] < _RAGGED_SHARE * chest) & (chest > _CHEST_SHARE * found["shoulders"])
+
+
 def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     """The OUTLINEs that are human: the clearest first, and of those the nearest."""
     found = outlines(cells, lattice)
@@ -44,19 +57,18 @@ def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     head, shoulders, chest = found["head"], found["shoulders"], found["chest"]
     head_bulge, chest_bulge = found["head_bulge"], found["chest_bulge"]
     on_shoulders = (
-        (found["length"] > 0.85 * head)
-        & (found["length"] < np.minimum(3 * head, 470))
+        _has_neck(found)
         & (shoulders > np.maximum(1.6 * head, 240))
         & (found["narrow_side"] > 0.28 * shoulders)
         & (chest > 0.68 * shoulders)
         & (chest < 800)
         & (np.abs(found["lean"]) < 450)
     )
-    is_broad = (shoulders > np.maximum(2.1 * head, 420)) & (head > 120)
+    is_broad = (shoulders > np.maximum(2.1 * head, 420)) & (head > _FULL_HEAD_MM)
     # A picture or a chair's back is flat. Slight figures must be round and smooth, unlike a plant.
     relief = np.abs(chest_bulge) + np.abs(head_bulge) + np.abs(found["lean"]) / 6
-    is_smooth = (found["ragged"] < 0.085 * chest) & (chest > 0.84 * shoulders)
-    on_shoulders &= np.where(is_broad, relief > 12, is_smooth & (chest_bulge + head_bulge > 14))
+    is_round = chest_bulge + head_bulge > _ROUND_MM
+    on_shoulders &= np.where(is_broad, relief > _RELIEF_MM, is_smooth(found) & is_round)
     # Close up, the shoulders are out of view, but the head's roundness is plain to see.
     close_up = (
         (found["z"] < _CLOSE_UP_MM)
@@ -78,8 +90,7 @@ def part_at_heads(cells: np.ndarray, mask: np.ndarray, lattice: Lattice) -> list
     if not len(widths) or widths[len(widths) // 2] * lattice.pitch * cells[mask][0] < _ABREAST_MM:
         return [mask]
     found = outlines(cells * mask, lattice)
-    head, length = found["head"], found["length"]
-    found = found[(head > 120) & (length > 0.85 * head) & (length < np.minimum(3 * head, 470))]
+    found = found[(found["head"] > _FULL_HEAD_MM) & _has_neck(found)]
     heads: list[tuple[float, float]] = []
     for x, z in zip(found["x"], found["z"], strict=True):
         if all(math.dist((x, z), other) > _HEADS_APART_MM for other in heads):
@@ -91,6 +102,11 @@ def part_at_heads(cells: np.ndarray, mask: np.ndarray, lattice: Lattice) -> list
     nearest[mask] = np.linalg.norm(points[:, None, ::2] - heads, axis=2).argmin(axis=1)
     parts = [nearest == index for index in range(len(heads))]
     return parts if all(lattice.area_m2(cells[part]) > _HALF_M2 for part in parts) else [mask]
+
+
+def _has_neck(found: np.ndarray) -> np.ndarray:
+    shortest, longest = (found["head"] * lengths for lengths in _HEAD_LENGTHS)
+    return (found["length"] > shortest) & (found["length"] < np.minimum(longest, _LONGEST_HEAD_MM))
 
 
 @kernel

@@ -11,6 +11,7 @@ import numpy as np
 from kinetrace.core.jit import kernel
 from kinetrace.core.tracking.depth.build import LIMB_M2, REACH_MM, TRUNKS_APART_MM
 from kinetrace.core.tracking.depth.lattice import Lattice
+from kinetrace.core.tracking.depth.passing import Passing
 
 HIDDEN_S = 1.0  # How long the last sight of someone is good for finding them again
 COVERED_S = 10.0  # And of someone whom another person hides
@@ -81,6 +82,7 @@ class Targets:
         self.serials = serials
         self._lattice = lattice
         self._lost: dict[Target, float] = {}  # With the time until which their number waits
+        self._passing = Passing[Target]()
         self._nothing = np.zeros(lattice.shape, np.float32)
 
     @property
@@ -171,6 +173,9 @@ class Targets:
                 target.placed_at = self.now
             elif unseen_s > HIDDEN_S:
                 self.drop(target)
+        for one, other in self._passing.bounced(self.followed, self.now):
+            one.number, other.number = other.number, one.number
+            one.track, other.track = next(self.serials), next(self.serials)
         self._drop_doubles(elapsed_s)
 
     def _shaded_by_people(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kinetrace.core.tracking.depth.build import REACH_MM, TRUNKS_APART_MM
+from kinetrace.core.tracking.depth.build import REACH_MM, TRUNKS_APART_MM, WHOLE_M2
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.room.search import Candidate, Search
 from kinetrace.core.tracking.depth.targets import Target, measure
@@ -37,10 +37,14 @@ class Arrivals:
         earlier, self._sightings = self._sightings, []
         confirmed, places = [], []
         for candidate in found:
-            centre, _, box = measure(cells * candidate.mask, self._lattice)
+            if candidate.is_doubtful and not candidate.moves:
+                continue
+            centre, area_m2, box = measure(cells * candidate.mask, self._lattice)
             if any(np.linalg.norm((centre - place)[::2]) < _SAME_PLACE_MM for place in places):
                 continue
-            if any(self._is_part(candidate, centre, box, target, search) for target in seen):
+            if any(
+                self._is_part(candidate, centre, area_m2, box, target, search) for target in seen
+            ):
                 continue
             places.append(centre)
             count = 1 + max(
@@ -57,6 +61,7 @@ class Arrivals:
         self,
         candidate: Candidate,
         centre: np.ndarray,
+        area_m2: float,
         box: Sequence[int],
         target: Target,
         search: Search,
@@ -74,4 +79,4 @@ class Arrivals:
         is_beside = shared > _LEVEL_SHARE * min(height, its_height)
         is_beside &= abs(centre[0] - target.centre[0]) > TRUNKS_APART_MM
         is_long = height * self._lattice.pitch * centre[2] > _LONGER_THAN_A_LIMB_MM
-        return not (is_beside and (candidate.has_head or is_long))
+        return not (is_beside and (candidate.has_head or (is_long and area_m2 > WHOLE_M2)))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from kinetrace.core.tracking.depth.build import MAX_DISTANCE_MM, is_flat
-from kinetrace.core.tracking.depth.heads import find_heads, part_at_heads
+from kinetrace.core.tracking.depth.heads import find_heads, is_smooth, part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.pieces import centres_of, mask_of, split
 from kinetrace.core.tracking.depth.room.parts import IN_LINE_MM
@@ -18,6 +18,7 @@ BODY_RANGE_M2 = (0.06, 1.7)
 TALLER_THAN_A_CHAIR_MM = 1150
 LOWEST_HEAD_MM = 700
 HIGHEST_REACH_MM = 2700
+_STANDING_HEAD_MM = 1350
 LYING_LENGTH_MM = 1250
 _TRUNK_RADIUS_MM = 400
 _HIPS_RADIUS_MM = 260
@@ -30,9 +31,12 @@ _PAIR_M2 = (0.5, 2.8)  # From two children to four adults
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """is_doubtful: its shape is low and ragged, as a plant's behind a chair may be."""
+
     mask: np.ndarray
     has_head: bool
     moves: bool
+    is_doubtful: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +93,10 @@ class Search:
             if self._is_body_sized(mask):
                 with_head.add(label)
                 mask |= self._loose_parts(mask, centre[1]) & ~ignored
-                found.append(Candidate(mask, True, self._moves(mask & moving, clues)))
+                is_doubtful = not (
+                    is_smooth(head) or self._height_mm(centre[1]) > _STANDING_HEAD_MM
+                )
+                found.append(Candidate(mask, True, self._moves(mask & moving, clues), is_doubtful))
         moving_m2 = np.bincount(
             np.maximum(self._labels[moving], 0),
             np.square(self._cells[moving] * (self._lattice.pitch / 1000)),
