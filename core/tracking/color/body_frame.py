@@ -16,8 +16,9 @@ from kinetrace.core.tracking.color.anatomy import (
 )
 
 STATURE_MM = 1680.0
-_CROWN_ABOVE_EYES_MM, _SOLE_BELOW_ANKLE_MM = 125.0, 80.0
-_STANDING_SHARE = 0.75  # Of the stature that the trunk suggests; anyone shorter sits or bends
+# As the outlines on which the format-1 models were trained had them: with the toes and their shadow
+_CROWN_ABOVE_EYES_MM, _SOLE_BELOW_ANKLE_MM = 105.0, 170.0
+_STANDING_SHARE = 0.8  # Of the stature that the trunk suggests; anyone shorter sits or bends
 _RESTING_S = 0.7
 _MOVING_S = 8.0
 _STEP_MM = 250.0

@@ -17,15 +17,14 @@ from kinetrace.core.tracking.color.anatomy import (
     px_per_mm,
 )
 from kinetrace.core.tracking.color.body_frame import BodyFrame
-from kinetrace.core.tracking.color.box import Box
 from kinetrace.core.tracking.color.change import grown
 from kinetrace.core.tracking.color.clothing import clothing_histogram
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.hands import Hands
 from kinetrace.core.tracking.color.head import Head
 from kinetrace.core.tracking.color.kalman import Kalman
-from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
 from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
+from kinetrace.core.tracking.color.silhouette import Silhouette
 from kinetrace.core.tracking.color.video import Video
 
 PRESENT, CLEAR = 0.5, 0.48  # A pose's least presence and clarity
@@ -60,6 +59,7 @@ class Track:
 
     mask: bool, on the small picture. reach: the same, grown to hold whatever they move.
     is_seen: the last try to measure them succeeded.
+    seen_at, outlined_at: when they last had a pose, and at least a mask.
     is_leaving: they were last seen at the picture's edge.
     is_gesturing: a hand is raised.
     """
@@ -74,6 +74,7 @@ class Track:
         self.clothing = clothing_histogram(video.color, pose.body)
         self.landmarks = Landmarks(pose.body)
         self._aids, self._blurred_s = aids, 0.0
+        self._silhouette = Silhouette(video.pictures[0])
         self._hands, self._head = Hands(), Head()
         self._kalman = Kalman(self.neck_px, self.crop.side)
         self.seen_at = self._carried_at = video.time
@@ -103,9 +104,8 @@ class Track:
     def may_be(self, video: Video, pose: Pose) -> bool:
         """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""
         blurred_s = self._blurred_s + video.time - self.seen_at
-        has_grace = (
-            self.is_seen and self.is_confirmed and not self.is_leaving and blurred_s < _GRACE_S
-        )
+        is_staying = self.is_seen and self.is_confirmed and not self.is_leaving
+        has_grace = is_staying and blurred_s < _GRACE_S
         return pose.presence >= PRESENT and (pose.clarity >= CLEAR or has_grace)
 
     def accept(self, video: Video, pose: Pose) -> None:
@@ -119,7 +119,7 @@ class Track:
         self.body, self.crop = body, pose.crop.towards(pose.next_crop, share)
         self.clarity, self.is_seen = pose.clarity, True
         self._blurred_s = 0.0 if pose.clarity >= CLEAR else self._blurred_s + interval_s
-        self.seen_at = self.tried_at = video.time
+        self.seen_at = self.tried_at = self.outlined_at = video.time
         (x_px, y_px), (height, width, _) = self.neck_px.tolist(), video.color.shape
         margin_px = min(_LEAVING_MM * self.px_per_mm, _LEAVING_SHARE * width)
         self.is_leaving = not (margin_px < x_px < width - margin_px and y_px < height)
@@ -138,17 +138,22 @@ class Track:
     def carry(self, video: Video) -> None:
         """Move the last pose along with the body's colours, without a network."""
         neck_px = self._predict(video)
-        if self._appearance:
-            start_px = video.to_small(neck_px) + self._peak_offset_px
-            peak_px = mean_shift(
-                self._appearance.likeness(video.pictures[0]), start_px, self._window_px
-            )
-            neck_px = neck_px + (peak_px - start_px) * video.zoom
+        if self._aids.mean_shift:
+            start_px = video.to_small(neck_px)
+            end_px = self._silhouette.shifted(video.pictures[0], start_px)
+            neck_px = neck_px + (end_px - start_px) * video.zoom
         self._kalman.correct(neck_px, 2 * _CENTRE_ERROR * self.crop.side)
         step_px = neck_px - self.neck_px
         self.body = self.body + np.array([*step_px, 0, 0], np.float32)
         self.crop = self.crop.moved(step_px)
-        self._draw_mask(video)
+        if self.is_seen:
+            self._draw_mask(video)
+
+    def outline_against_room(self, video: Video, others: np.ndarray) -> None:
+        """For someone whom the network has lost. `others` is on and around everybody else."""
+        piece = self._silhouette.against_room(video.pictures[0], self.reach, others)
+        if piece is not None and not self.is_leaving:
+            self.mask, self.reach, self.outlined_at = piece, grown(piece, 2), video.time
 
     def note_motion(self, video: Video) -> None:
         moving = np.count_nonzero(video.moving & self.reach)
@@ -177,22 +182,14 @@ class Track:
         return self.neck_px + step_px if travels and self._aids.kalman else self.neck_px
 
     def _learn_outline(self, video: Video, outline: np.ndarray) -> None:
-        self._outline, self._outline_neck_px, self._masked_at = outline, self.neck_px, video.time
+        self._silhouette.learn(video.pictures[0], outline, video.to_small(self.neck_px))
+        self._masked_at = video.time
         seen = clothing_histogram(video.color, self.body)
         self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
-        self._appearance = None
-        if self._aids.mean_shift and (box := Box.of(outline)):
-            self._appearance = Appearance(video.pictures[0], outline, box)
-            self._window_px = (1.3 * box.width, 1.15 * box.height)
-            likeness = self._appearance.likeness(video.pictures[0])
-            peak_px = mean_shift(likeness, np.array(box.centre), self._window_px)
-            self._peak_offset_px = peak_px - video.to_small(self.neck_px)
 
     def _draw_mask(self, video: Video) -> None:
         """The last outline where the body is now, with the trunk and arms as they are now."""
-        shift = np.column_stack([np.eye(2), (self.neck_px - self._outline_neck_px) / video.zoom])
-        outline, size = self._outline.view(np.uint8), video.shape[::-1]
-        mask = cv2.warpAffine(outline, shift, size, flags=cv2.INTER_NEAREST)
+        mask = self._silhouette.at(video.to_small(self.neck_px))
         points = np.rint(video.to_small(self.body[:, :2])).astype(np.int32)
         arms = [
             points[[side, side + 2, side + 4, side + 8]]
@@ -200,7 +197,7 @@ class Track:
             if self.body[side + 4, 3] > VISIBLE
         ]
         spine = points[[Joint.NOSE, *SHOULDERS, *HIPS[::-1], SHOULDERS[0]]]
-        width_px = min(max(round(_ARM_MM * self.px_per_mm / video.zoom), 1), max(size))
+        width_px = min(max(round(_ARM_MM * self.px_per_mm / video.zoom), 1), max(video.shape))
         cv2.polylines(mask, [spine, *arms], False, 1, max(width_px * 2 // 3, 1))
         self.mask = mask.view(bool)
         self.reach = grown(self.mask, width_px + 2)

@@ -22,6 +22,7 @@ _IDLE_S = 0.19
 _GESTURING_WEIGHT = 4
 _EAGER_S, _RETRY_S = 0.3, 0.45
 _LEFT_S, _HIDDEN_S = 1.0, 4.0
+_OUTLINED_S = 120.0  # After that, what lies there without a pose is more likely a coat
 # Someone is reported once their pose is this clear: alone, or with a sure face or movement.
 _CERTAIN, _LIKELY, _SURE_FACE = 0.72, 0.56, 0.8
 _RETURN_MM, _RETURN_MM_S = 600.0, 1000.0
@@ -62,6 +63,8 @@ class ColorTracker:
                 track.is_confirmed = track.is_confirmed or _is_person(video, track)
                 is_wanted = track.is_confirmed and track.number not in self._unwanted
                 track.finish_sample(video, with_details=is_wanted and track not in carried)
+            elif track.is_confirmed and time - track.seen_at < _OUTLINED_S:
+                track.outline_against_room(video, _reach(video, self._tracks))
         self._scene = self._report(video)
         # Those outside the scope are only kept in sight.
         wanted = self._roster.admit(self._scene, scope, time, frame.size).people
@@ -147,6 +150,9 @@ class ColorTracker:
         track.is_confirmed |= candidate.face_score >= _SURE_FACE and pose.clarity >= _LIKELY
 
     def _has_returned(self, video: Video, track: Track, pose: Pose) -> bool:
+        is_outlined = track.outlined_at > max(track.seen_at, video.time - _EAGER_S)
+        if is_outlined and (track.mask & pose.mask(video.shape, video.zoom)).any():
+            return True
         gap_mm = apart_mm(track.body, pose.body)
         reach_mm = _RETURN_MM + _RETURN_MM_S * (video.time - track.seen_at)
         is_alike = self._clothing_likeness(video, track, pose.body) > _SAME_CLOTHING
@@ -154,16 +160,16 @@ class ColorTracker:
 
     def _report(self, video: Video) -> Scene:
         confirmed = [track for track in self._tracks if track.is_confirmed]
-        seen = [track for track in confirmed if track.is_seen]
+        seen = [t for t in confirmed if t.is_seen or t.outlined_at == video.time]
         people = tuple(_person(video, t, [other for other in seen if other is not t]) for t in seen)
-        hidden = frozenset(track.number for track in confirmed if not track.is_seen)
+        hidden = frozenset(track.number for track in confirmed if track not in seen)
         return Scene(people, hidden, None if people else Problem.NOBODY)
 
 
 def _has_left(video: Video, track: Track) -> bool:
     if track.is_seen:
         return False
-    unseen_s = video.time - track.seen_at
+    unseen_s = video.time - track.outlined_at
     if not track.is_confirmed:
         return unseen_s > _EAGER_S
     return unseen_s > (_LEFT_S if track.is_leaving else _HIDDEN_S)
@@ -202,7 +208,7 @@ def _person(video: Video, track: Track, others: list[Track]) -> Person:
         track.body_frame.legs_visible,
         track=track.number,
         number=track.number,
-        landmarks=track.landmarks,
+        landmarks=track.landmarks if track.is_seen else None,
         distance_mm=_FOCAL_SIDES * max(height, width) / track.px_per_mm,
         problem=Problem.PARTLY_OUT if _is_at_edge(video, track) else None,
     )
