@@ -17,7 +17,9 @@ AZURE_DEPTH_MODES = {
     "WFOV_2X2BINNED": (512, 512, 512, 0, 0),
     "WFOV_UNBINNED": (1024, 1024, 1024, 0, 0),
 }
-AZURE_FOCAL_PER_SIDE = 0.493  # Of the calibrated square, in a typical unit
+# Sizes that only one camera gives: an Azure Kinect's modes, and a Kinect v2.
+USUAL_FOCALS_PX = {(640, 576): 504.0, (320, 288): 252.0, (512, 424): 365.0}
+AZURE_WIDE_FOCALS_PX = {(512, 512): 252.0, (1024, 1024): 504.0}  # Anybody may scale to these
 FARTHEST_KINECT_V1_MM = 10_000
 _UNUSABLE = (ValueError, LookupError, TypeError, AttributeError, StopIteration)
 
@@ -69,10 +71,9 @@ def _azure_intrinsics(
     )
 
 
-def usual_azure_focal_px(width: int, height: int) -> float | None:
-    """For depth of a size that an Azure Kinect gives, whose own calibration is lost."""
-    sides = (mode[2] for mode in AZURE_DEPTH_MODES.values() if mode[:2] == (width, height))
-    return next((side * AZURE_FOCAL_PER_SIDE for side in sides), None)
+def usual_lens(width: int, height: int, focal_px: float | None = None) -> Intrinsics:
+    """For depth that states none: a typical unit's of the camera that gives this size."""
+    return Intrinsics.pinhole(width, height, focal_px or USUAL_FOCALS_PX.get((width, height)))
 
 
 def realsense_context() -> Any:

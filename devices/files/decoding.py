@@ -1,5 +1,6 @@
 """From FFmpeg's frames to arrays, for videos and still pictures alike."""
 
+import re
 from pathlib import Path
 
 import av
@@ -15,6 +16,8 @@ DECODER_OPTIONS = {"max_pixels": str((MAX_FRAME_SIDE_PX + 128) ** 2)}
 PICTURE_CODECS = {b"\x89PNG": "png", b"\xff\xd8": "mjpeg", b"BM": "bmp", b"P5": "pgm", b"P6": "ppm"}
 PICTURE_CODECS |= {b"II*\0": "tiff", b"MM\0*": "tiff"}
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff"}
+_GAP = rb"(?:\s|#[^\n]*\n)++"
+PGM_HEADING = re.compile(rb"(P5%b\d+%b\d+%b)(\d{1,5})" % (_GAP, _GAP, _GAP))
 GREY_WITHIN = 6  # Of 255: how far lossy coding moves a grey pixel's channels apart
 BLANK_WITHIN = 24
 
@@ -51,8 +54,11 @@ def decode_picture(data: bytes) -> av.VideoFrame:
     assert isinstance(decoder, av.VideoCodecContext)
     # Strictness catches damage, but would also refuse a TIFF for any tag that FFmpeg does not know.
     strictness = {} if codec == "tiff" else {"err_detect": "crccheck+explode"}
-    decoder.options = DECODER_OPTIONS | strictness
+    decoder.options = {**DECODER_OPTIONS, **strictness}
     decoder.thread_count = 1
+    if codec == "pgm" and (heading := PGM_HEADING.match(data)) and int(heading[2]) > 255:
+        # FFmpeg would stretch the values until the stated largest one is 65535.
+        data = heading[1] + b"65535" + data[heading.end() :]
     try:
         return decoder.decode(av.Packet(data))[0]
     except (av.FFmpegError, IndexError) as error:

@@ -13,7 +13,12 @@ import numpy as np
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import ColorCamera, Frame, Intrinsics, Modality
 from kinetrace.core.limits import MAX_FILE_FRAMES, MAX_FRAME_SIDE_PX, MAX_TEXT_BYTES
-from kinetrace.devices.calibration import mirror_color_camera, mirror_lens, to_millimetres
+from kinetrace.devices.calibration import (
+    mirror_color_camera,
+    mirror_lens,
+    to_millimetres,
+    usual_lens,
+)
 from kinetrace.devices.source import FileSource, SourceOptions
 
 # Frames as the file stores them: the number, depth in its own units and type, and RGB colour.
@@ -32,8 +37,8 @@ class Layout:
     size: width and height of the depth, or else of the colour.
     times: seconds from any origin, one for each frame.
     mm_per_unit: None for depth without a metric scale.
-    lens: None for a centred one of `usual_focal_px`, or else with a Kinect v1's field of view.
-    is_grey: it is read as colour but has none, so it may be depth.
+    lens: None for a centred one of `usual_focal_px`, or else the usual one for its size.
+    is_grey: of pictures with 8 bits, which may be depth if it is true. None for any others.
     """
 
     kind: str
@@ -45,7 +50,7 @@ class Layout:
     lens: Intrinsics | None = None
     usual_focal_px: float | None = None
     mirrored: bool = False
-    is_grey: bool = False
+    is_grey: bool | None = None
     color_camera: ColorCamera | None = None
 
 
@@ -68,7 +73,11 @@ class Reader(FileSource):
         self._color_camera = mirror_color_camera(camera) if camera and self._mirrored else camera
         depth_modality = Modality.DEPTH if self._lens else Modality.RELATIVE_DEPTH
         self.modality = depth_modality if layout.has_depth else Modality.COLOR
-        if layout.is_grey:
+        if layout.is_grey is False and layout.has_depth:
+            self.notify(
+                f"{path} has colours, but --depth reads it as grey, where darker is nearer."
+            )
+        elif layout.is_grey and not layout.has_depth:
             self.notify(
                 f"{path} is a grey video, and is being read as colour. "
                 "If it holds depth, say so with --depth."
@@ -144,7 +153,7 @@ class Reader(FileSource):
         return details
 
     def _choose_lens(self) -> Intrinsics:
-        lens = self.layout.lens or Intrinsics.pinhole(*self.layout.size, self.layout.usual_focal_px)
+        lens = self.layout.lens or usual_lens(*self.layout.size, self.layout.usual_focal_px)
         if focal := self.options.focal:
             lens = replace(lens, fx=focal, fy=focal)
         numbers = (lens.fx, lens.fy, lens.cx, lens.cy, *lens.distortion)

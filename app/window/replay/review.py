@@ -72,6 +72,7 @@ class Review(QObject):
         self.proposals: Sequence[Span] = ()
         self.disagreements = Disagreements()
         self.analysed_s = 0.0
+        self._opened: list[FileSource] = []
         self._start_s: float | None = None
         self._wants_to_play = False
 
@@ -82,8 +83,20 @@ class Review(QObject):
     def opener(self, color: bool) -> Callable[[], FileSource]:
         """Opens the recording afresh, on any thread."""
         assert self.path
-        options = replace(self.workspace.options_for(self.path), color=color)
-        return partial(open_file, self.path, options)
+        path, opened = self.path, self._opened
+        options = replace(self.workspace.options_for(path), color=color)
+
+        def open_recording() -> FileSource:
+            source = open_file(path, options)
+            opened.append(source)
+            return source
+
+        return open_recording
+
+    @property
+    def notices(self) -> list[str]:
+        """What playing and analysing have found out about the file, such as where it is damaged."""
+        return list(dict.fromkeys(notice for each in self._opened[:] for notice in each.notices))
 
     def open(self, path: Path, time_s: float | None = None) -> None:
         """Show a recording at a time, or else play it from its start."""

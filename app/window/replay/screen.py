@@ -26,6 +26,7 @@ from kinetrace.app.window.widgets.parts import Banner, Card, EmptyState, button,
 from kinetrace.app.window.workspace import Workspace
 
 _FINISH_WAIT_S = 2.0
+_SHOWN_NOTICES = 3
 _DOWN = Qt.Orientation.Vertical
 _WELCOME = (
     "Nothing is open",
@@ -51,6 +52,9 @@ class ReplayScreen(QWidget):
         self._dismiss = button("OK", review.dismiss_refusal)
         self.restate = button("How to read this file…", lambda: ask_how_to_read(self, review))
         self.banner = Banner(self.restate, self._dismiss)
+        self.notices = Banner(
+            button("How to read this file…", lambda: ask_how_to_read(self, review))
+        )
         self.empty = EmptyState(
             *_WELCOME,
             button("Open a file…", self._ask_for_file, "primary"),
@@ -70,6 +74,9 @@ class ReplayScreen(QWidget):
         review.player.frame_changed.connect(self._show_page)
         for signal in (review.recording_changed, review.analysis_changed, review.labels_changed):
             signal.connect(self._show_state)
+        for signal in (review.recording_changed, review.analysis_changed):
+            signal.connect(self._show_notices)
+        review.player.frame_changed.connect(self._show_notices)
         self._show_page()
 
     def open(self, path: Path, time_s: float | None = None) -> None:
@@ -108,6 +115,7 @@ class ReplayScreen(QWidget):
         column.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, 0)
         column.setSpacing(theme.GAP)
         column.addWidget(self.banner)
+        column.addWidget(self.notices)
         column.addWidget(across, 1)
 
     def _show_page(self) -> None:
@@ -132,6 +140,12 @@ class ReplayScreen(QWidget):
         self.restate.setVisible(bool(stopped) and not (refusal or unreadable))
         count = len(review.disagreements)
         self.agreement.setText(f"{count:,} disagreement{'s' * (count > 1)}" if count else "")
+
+    def _show_notices(self) -> None:
+        notices = self.review.notices
+        if more := notices[_SHOWN_NOTICES:]:
+            notices[_SHOWN_NOTICES:] = [f"`kinetrace info` lists {len(more)} more."]
+        self.notices.set_text("\n".join(notices))
 
     def _show_labels_menu(self, point: QPoint) -> None:
         source = self.sender()

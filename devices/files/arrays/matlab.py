@@ -36,6 +36,7 @@ class Convention(NamedTuple):
         )
 
 
+DATA_SETS_SIZE = (320, 240)
 MSR_ACTION3D = Convention("MSR Action3D", 5.0, 15, mirrored=True)
 VARIABLES = {
     "depth": MSR_ACTION3D,
@@ -58,12 +59,22 @@ class MatlabClip(Reader):
             known = ", ".join(f"`{name}` ({use.data_set})" for name, use in VARIABLES.items())
             raise KinetraceError(
                 f"{self.path} holds none of the MATLAB variables {known}. "
-                "Save your own depth as `d_depth`: rows x columns x frames, in millimetres."
+                "Save your own depth as .npy, or as `d_depth` (rows x columns x frames, in "
+                "millimetres) and read it with --not-mirrored."
             )
         name, stored = found
         self._clip = stored.reshape(-1, *stored.shape[-2:])
         frames, width, height = self._clip.shape
-        return VARIABLES[name].layout("MATLAB", width, height, frames)
+        convention = VARIABLES[name]
+        is_own = convention.mirrored and (width, height) != DATA_SETS_SIZE
+        if is_own and self.options.mirrored is None:
+            self.notify(
+                f"{self.path} is read as {convention.data_set}'s clips are, for its variable "
+                f"`{name}`: mirrored, at {convention.mm_per_unit:g} mm a unit and "
+                f"{convention.fps:g} frames a second. If that is wrong, "
+                "give --not-mirrored, --depth-scale or --fps."
+            )
+        return convention.layout("MATLAB", width, height, frames)
 
     def _pictures_at(self, numbers: np.ndarray) -> Pictures:
         for number in numbers:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.files.decoding import PICTURE_SUFFIXES, is_deep_grey, read_picture
 from kinetrace.devices.files.images.sequence import FileSequence, Listing, paired_by_time
 from kinetrace.devices.files.listing import natural_order, visible
-from kinetrace.devices.files.reader import evenly_timed
+from kinetrace.devices.files.reader import USUAL_FPS, evenly_timed
 
 STREAM_FOLDERS = {"depth", "rgb", "color", "colour"}
 SECONDS_SINCE_1970 = re.compile(r"(?<!\d)\d{10}\.\d+")
@@ -30,16 +31,27 @@ class PictureFolder(FileSequence):
             by_pixels["deep" if is_deep_grey(pixels) else "plain"].append(series)
         deep, plain = by_pixels["deep"], by_pixels["plain"]
         depths = self._choose(deep or plain, "depth") if deep or self.options.is_depth else []
-        plain = [series for series in plain if series[0] not in depths]
+        taken = set(depths)
+        plain = [series for series in plain if series[0] not in taken]
         if not depths:
             colors = self._choose(plain, "rgb|colou?r")
-            return Listing("Folder of colour pictures", [], colors, _times(colors))
+            return Listing("Folder of colour pictures", [], colors, self._timed(colors))
         # Beside depth, colour is only looked at, so a doubt about it does not refuse the folder.
         beside = max(_named(plain, "rgb|colou?r"), key=len, default=[])
         scale = 1.0 if deep else None
         return Listing(
-            "Folder of depth pictures", depths, _pair(depths, beside), _times(depths), scale
+            "Folder of depth pictures", depths, _pair(depths, beside), self._timed(depths), scale
         )
+
+    def _timed(self, frames: Series) -> np.ndarray:
+        numbers = [number for number in map(_number, frames) if number is not None]
+        skips = (pair for pair in pairwise(numbers) if pair[1] > pair[0] + 1)
+        if not (self.options.fps or all(map(_stamp, frames))) and (skip := next(skips, None)):
+            self.notify(
+                f"{self.path} has no pictures between numbers {skip[0]} and {skip[1]}, and is read "
+                f"at {USUAL_FPS:g} pictures a second all the same. --fps gives another rate."
+            )
+        return _times(frames)
 
     def _choose(self, candidates: list[Series], word: str) -> Series:
         """One run of frames. Series with the same numbers are different views, not its parts."""

@@ -44,7 +44,7 @@ class FileSequence(Reader):
             has_color=any(listing.colors),
             mm_per_unit=listing.mm_per_unit,
             mirrored=listing.mirrored,
-            is_grey=not listing.depths and bool(is_grey(first)),
+            is_grey=None if listing.depths else is_grey(first),
         )
 
     def _pictures_at(self, numbers: np.ndarray) -> Pictures:

@@ -13,7 +13,7 @@ from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.devices.calibration import usual_azure_focal_px
+from kinetrace.devices.calibration import AZURE_WIDE_FOCALS_PX
 from kinetrace.devices.files.decoding import DECODER_OPTIONS, Converter, is_grey
 from kinetrace.devices.files.reader import (
     MOST_DAMAGED_PLACES,
@@ -66,12 +66,14 @@ class Video(Reader):
             self._stream_index = main.index
             self._provenance = origin = provenance.provenance_of(self.path, container, main, color)
             self.is_simulated, self.started = origin.is_simulated, origin.started
-            has_depth = depth is not None or (self.options.is_depth and not origin.is_ours)
             check_extent(self.path, main.cctx.width or 1, main.cctx.height or 1)
             self._track = self._list_frames(container, main, color if depth else None)
             check_extent(self.path, 1, 1, len(self._track.times))
             self._has_checksums = main.cctx.name == "ffv1" and self._finds_checksums()
-            first, is_all_grey = self._first_picture(container, main, has_depth)
+            first, is_all_grey = self._first_picture(container, main, depth is not None)
+        # Among files given with --depth, a webcam's recording stays what it is.
+        may_be_depth = not origin.is_ours or bool(is_all_grey)
+        has_depth = depth is not None or (self.options.is_depth and may_be_depth)
         check_extent(self.path, *first.shape[1::-1])
         size = first.shape[1], first.shape[0]
         if is_metric and origin.is_ours and origin.lacks_calibration:
@@ -86,8 +88,8 @@ class Video(Reader):
             mm_per_unit=1.0 if is_metric and origin.is_metric else None,
             lens=origin.lens,
             color_camera=origin.color_camera,
-            usual_focal_px=usual_azure_focal_px(*size) if origin.lacks_calibration else None,
-            is_grey=is_all_grey and not origin.is_ours,
+            usual_focal_px=AZURE_WIDE_FOCALS_PX.get(size) if origin.lacks_calibration else None,
+            is_grey=is_all_grey,
         )
 
     def _usable(self, main: VideoStream | None) -> VideoStream:
@@ -112,8 +114,8 @@ class Video(Reader):
 
     def _first_picture(
         self, container: InputContainer, main: VideoStream, has_depth: bool
-    ) -> tuple[np.ndarray, bool]:
-        """The first picture as it is shown, and whether a colour video starts out grey."""
+    ) -> tuple[np.ndarray, bool | None]:
+        """The first picture as it is shown, and whether a colour track starts out grey."""
         converter, numbers = Converter(), np.arange(len(self._track.times))
         with closing(self._frames(container, numbers, lambda *_: None)) as numbered:
             frames = (frame for _, frame in numbered if frame is not None)
@@ -122,7 +124,7 @@ class Video(Reader):
             first = converter.depth(frame) if has_depth else converter.color(frame)
             later = map(converter.color, islice(frames, FADE_IN_FRAMES))
             greys = () if has_depth else map(is_grey, chain([first], later))
-            is_all_grey = next((grey for grey in greys if grey is not None), False)
+            is_all_grey = next((grey for grey in greys if grey is not None), None)
         # As players do, the stored width is stretched until the pixels are square.
         shape = 1.0 if self._provenance.lens else float(main.sample_aspect_ratio or 1)
         is_turned = first.shape[:2] != (frame.height, frame.width)

@@ -167,3 +167,21 @@ def test_grey_video_is_read_as_colour_with_a_word_about_depth(tmp_path, data):
         assert not open_source(path, SourceOptions(is_depth=True)).notices
     assert not open_source(data / "formats/chalearn/00001.M.avi").notices
     assert not open_source(write_video(tmp_path / "tinted.mp4", tinted, "libx264")).notices
+
+
+def test_the_depth_option_minds_whether_a_video_is_grey(tmp_path):
+    as_depth = SourceOptions(is_depth=True)
+    assert (
+        "has colours"
+        in open_source(write_video(tmp_path / "a.mkv", corners()), as_depth).notices[0]
+    )
+    webcam = record(tmp_path / "b.mkv", [Frame(0, color=corners()[0])])
+    assert open_source(webcam, as_depth).modality is Modality.COLOR
+    converted = record(tmp_path / "c.mkv", [Frame(0, color=color_clip()[0])])
+    assert open_source(converted, as_depth).modality is Modality.RELATIVE_DEPTH
+
+
+def test_an_avi_that_was_never_given_its_index_is_read(tmp_path, ffmpeg):
+    streamed = ffmpeg(write_video(tmp_path / "a.mkv", color_clip(30)), "-c:v mpeg4 -f avi -")
+    (tmp_path / "b.avi").write_bytes(streamed)
+    assert len(read(tmp_path / "b.avi")) == 30

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 import scipy.io
+from PIL import Image, ImageOps
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Modality
-from kinetrace.devices import open_source
+from kinetrace.devices import SourceOptions, open_source
 from tests.devices.files.makers import (
     bar_column,
     color_clip,
@@ -126,3 +127,37 @@ def test_matlab_clip_among_other_variables(tmp_path, compress, dtype):
     scipy.io.savemat(tmp_path / "b.mat", others, do_compression=compress)
     with pytest.raises(KinetraceError, match="d_depth"):
         read(tmp_path / "b.mat")
+
+
+def test_a_pgm_keeps_its_values_whatever_largest_one_it_states(tmp_path):
+    depth = depth_clip(1)[0]
+    heading = b"P5\n# depth 12\n%d %d\n4095\n" % depth.shape[::-1]
+    (tmp_path / "0.pgm").write_bytes(heading + depth.astype(">u2").tobytes())
+    assert np.array_equal(depths(tmp_path), [depth])
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photo_is_turned_and_flipped_as_its_exif_says(tmp_path, orientation):
+    picture = np.zeros((48, 64, 3), np.uint8)
+    picture[:16, :32] = 255
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    Image.fromarray(picture).save(tmp_path / "0.jpg", exif=exif)
+    with Image.open(tmp_path / "0.jpg") as stored:
+        shown = np.array(ImageOps.exif_transpose(stored))
+    assert np.array_equal(read(tmp_path)[0].color > 128, shown > 128)
+
+
+@pytest.mark.parametrize(("shape", "focal_px"), [((576, 640), 504), ((424, 512), 365)])
+def test_depth_of_one_camera_s_size_gets_that_camera_s_lens(tmp_path, shape, focal_px):
+    np.save(tmp_path / "a.npy", np.ones((1, *shape), np.uint16))
+    assert read(tmp_path / "a.npy")[0].intrinsics.fx == focal_px
+
+
+def test_guesses_that_the_file_speaks_against_are_told(tmp_path):
+    every_second = write_pictures(tmp_path / "a", depth_clip(3), numbers=[2, 4, 6])
+    assert "between numbers 2 and 4" in open_source(every_second).notices[0]
+    assert not open_source(every_second, SourceOptions(fps=15)).notices
+    assert not open_source(write_pictures(tmp_path / "b", depth_clip(3))).notices
+    scipy.io.savemat(tmp_path / "own.mat", {"depth": depth_clip(3).T})
+    assert "mirrored, at 5 mm a unit" in open_source(tmp_path / "own.mat").notices[0]
