@@ -6,13 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from kinetrace.app.window import session
 from kinetrace.core.frame import Modality
+from kinetrace.devices import open_source
 from tests.app.window.replay.test_switching import visit
 from tests.devices.files.makers import color_clip, write_video
 from tests.devices.files.test_damaged_video import zero
 
 
-def test_damage_is_shown_in_replay_and_in_live(user):
+def test_damage_is_shown_in_replay_and_in_live(user, monkeypatch):
     path = shutil.copy(user.path, user.path.with_name("damaged.mkv"))
     zero(path, path.stat().st_size // 20, path.stat().st_size // 20)
     visit(user, path)
@@ -20,6 +22,7 @@ def test_damage_is_shown_in_replay_and_in_live(user):
     assert "damaged.mkv is damaged from 0." in user.screen.notices.text()
     visit(user, user.path)
     assert not user.screen.notices.isVisible()
+    monkeypatch.setattr(session, "open_source", open_source)
     user.window.workspace.show_screen("Live")
     user.window.workspace.live.open(str(path))
     user.until(lambda: "is damaged from 0." in user.window.screens["Live"].notices.text())
