@@ -13,10 +13,11 @@ EARS = [Joint.LEFT_EAR, Joint.RIGHT_EAR]
 EYES = [Joint.LEFT_EYE, Joint.RIGHT_EYE]
 WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 MOUTH, LITTLE_FINGERS = [9, 10], [17, 18]
+OTHER_SIDE = [0, 4, 5, 6, 1, 2, 3, *(n + 1 if n % 2 else n - 1 for n in range(7, 33))]
 VISIBLE = 0.5
 _RAISED_HAND_MM = 300.0  # Below the shoulders, at most
 # Of a typical adult, between the landmarks.
-_SHOULDERS_MM, _TRUNK_MM, _EARS_MM, _NOSE_TO_EAR_MM = 335.0, 510.0, 150.0, 125.0
+SHOULDERS_MM, _TRUNK_MM, _EARS_MM, _NOSE_TO_EAR_MM = 335.0, 510.0, 150.0, 125.0
 
 
 def middle(body: np.ndarray, joints: list[int] | list[Joint]) -> np.ndarray:
@@ -32,7 +33,7 @@ def px_per_mm(body: np.ndarray) -> float:
     """Turning or bending only ever shortens a part, so the one that says largest is believed."""
     nose_to_ear = max(span(body, [Joint.NOSE, ear]) for ear in EARS)
     return max(
-        span(body, SHOULDERS) / _SHOULDERS_MM,
+        span(body, SHOULDERS) / SHOULDERS_MM,
         math.dist(middle(body, SHOULDERS), middle(body, HIPS)) / _TRUNK_MM,
         span(body, EARS) / _EARS_MM,
         nose_to_ear / _NOSE_TO_EAR_MM,

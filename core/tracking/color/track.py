@@ -24,6 +24,7 @@ from kinetrace.core.tracking.color.hands import Hands
 from kinetrace.core.tracking.color.head import Head
 from kinetrace.core.tracking.color.kalman import Kalman
 from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
+from kinetrace.core.tracking.color.sides import Sides
 from kinetrace.core.tracking.color.silhouette import Silhouette
 from kinetrace.core.tracking.color.video import Video
 
@@ -75,7 +76,7 @@ class Track:
         self.landmarks = Landmarks(pose.body)
         self._aids, self._blurred_s = aids, 0.0
         self._silhouette = Silhouette(video.pictures[0])
-        self._hands, self._head = Hands(), Head()
+        self._sides, self._hands, self._head = Sides(), Hands(), Head()
         self._kalman = Kalman(self.neck_px, self.crop.side)
         self.seen_at = self._carried_at = video.time
         self.accept(video, pose)
@@ -94,12 +95,12 @@ class Track:
     def measure(self, video: Video) -> Pose:
         """The pose where they are expected to be. It is theirs only once it is accepted."""
         self.tried_at = video.time
-        if self.is_seen:
-            crop = self.crop.moved(self._predict(video) - self.neck_px)
-        else:
+        with_mask = video.time - self._masked_at >= _MASK_S
+        if not self.is_seen:
             self.carry(video)
-            crop = self.crop
-        return find_pose(video.color, crop, video.time - self._masked_at >= _MASK_S)
+            return find_pose(video.color, self.crop, with_mask)
+        crop = self.crop.moved(self._predict(video) - self.neck_px)
+        return self._sides.find_pose(video.time, video.color, crop, self.px_per_mm, with_mask)
 
     def may_be(self, video: Video, pose: Pose) -> bool:
         """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""

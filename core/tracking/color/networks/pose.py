@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from kinetrace.core.tracking.color.anatomy import OTHER_SIDE
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.runtime import run
 
@@ -81,17 +82,28 @@ def detect_people(color: np.ndarray, crop: Crop, least_score: float = 0.5) -> li
     return found
 
 
-def find_pose(color: np.ndarray, crop: Crop, with_mask: bool = False) -> Pose:
-    """The body whose hips are near the middle of the crop."""
+def find_pose(
+    color: np.ndarray, crop: Crop, with_mask: bool = False, mirrored: bool = False
+) -> Pose:
+    """The body whose hips are near the middle of the crop.
+
+    mirrored: show the network the mirror image, on which it makes other mistakes.
+    """
     outputs = (_POINTS, _PRESENCE, _HEATMAP, _MASK)[: 3 + with_mask]
-    values, presence, heatmap, *mask = run("pose_landmark_full", crop.patch(color, _SIZE), outputs)
+    patch = crop.patch(color, _SIZE)
+    patch = cv2.flip(patch, 1) if mirrored else patch
+    values, presence, heatmap, *mask = run("pose_landmark_full", patch, outputs)
+    logits = mask[0][..., 0] if mask else None
     values = values.reshape(-1, 5)[:35]  # Two more than the body's tell the next crop
     _refine(values[:, :2], heatmap)
+    if mirrored:
+        values = values[[*OTHER_SIDE, 33, 34]]
+        values[:, 0] = _SIZE - 1 - values[:, 0]
+        logits = None if logits is None else cv2.flip(logits, 1)
     points = crop.to_picture(values[:, :3], _SIZE)
     body = np.column_stack([points, _sigmoid(values[:, 3])])[:33]
     next_crop = _around_body(points[33, :2], points[34, :2])
     peaks = _sigmoid(np.array([heatmap[..., joint].max() for joint in _CLEAR_JOINTS]))
-    logits = mask[0][..., 0] if mask else None
     return Pose(body, float(presence[0]), float(peaks.mean()), crop, next_crop, logits)
 
 
