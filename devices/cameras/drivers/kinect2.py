@@ -99,8 +99,8 @@ def fit_lens(points: np.ndarray) -> Intrinsics | None:
     radial = np.divide(terms, terms[0])
     cy, fy = np.linalg.lstsq(np.column_stack([ones, y * (powers @ radial)]), rows)[0]
     _, k1, k2, k3 = radial.tolist()
-    pinhole = map(float, (abs(terms[0]), abs(fy), cx, cy))
-    return Intrinsics(width, height, *pinhole, distortion=(k1, k2, 0.0, 0.0, k3))
+    fx, fy, cx, cy = map(float, (abs(terms[0]), abs(fy), cx, cy))
+    return Intrinsics(width, height, fx, fy, cx, cy, (k1, k2, 0.0, 0.0, k3))
 
 
 _RUNTIME = (
