@@ -84,6 +84,12 @@ def check_permissions() -> Iterator[Finding]:
         yield Finding(Verdict.PROBLEM, advice)
     else:
         yield Finding(Verdict.OK, "No privacy setting blocks the cameras.")
+    if sys.platform == "darwin" and _version("pynput"):
+        from kinetrace.app.outputs.macos import accessibility_advice
+
+        yield from (Finding(Verdict.NOTE, text) for text in [accessibility_advice()] if text)
+    if os.getenv("WAYLAND_DISPLAY") and _version("pynput"):
+        yield Finding(Verdict.NOTE, "Under Wayland, key presses reach only programs that use X11.")
     folder = Project.default().folder
     if os.access(next(filter(os.path.exists, (folder, *folder.parents))), os.W_OK):
         yield Finding(Verdict.OK, "The default project's folder can be written to.")

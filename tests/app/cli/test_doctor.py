@@ -6,9 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from kinetrace.app.doctor import computer
+from kinetrace.app.doctor import camera, computer
 from kinetrace.app.doctor.report import without_personal_details
+from kinetrace.core.frame import Modality
 from kinetrace.devices import cameras
+from kinetrace.devices.cameras.camera import Camera
+from kinetrace.devices.cameras.driver import Device, Driver, Shot
+from kinetrace.devices.simulation import SimulatedSource
 from tests.app.cli.commands import run
 from tests.devices.cameras.rig import Bench
 
@@ -48,6 +52,30 @@ def test_each_camera_is_tried_and_its_faults_are_named(doctor, only_cameras, tmp
     assert status == 1
     for words in ("obsensor_metadata", "depth scale is wrong", "No person", "Cannot open webcam:1"):
         assert words in report
+
+
+def find_a_performer():
+    return [Device(0, "Performer")]
+
+
+def film_a_right_hand_waving(index, mode, color):
+    yield from map(Shot, SimulatedSource(actions=["wave"], color=False))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [((), "it is not mirrored"), (("--mirrored",), "PROBLEM The raised hand")]
+)
+def test_a_raised_right_hand_tells_a_mirror_image(
+    doctor, only_cameras, monkeypatch, options, words
+):
+    driver = Driver(
+        "Camera", Modality.DEPTH, "numpy", "", find_a_performer, film_a_right_hand_waving
+    )
+    monkeypatch.setattr(camera, "_GRACE_S", 600)
+    monkeypatch.setattr(
+        camera, "open_source", lambda name, stated: Camera(name, driver, 0, "", stated)
+    )
+    assert words in doctor("performer", "--seconds", 4, *options)[1]
 
 
 def test_a_library_that_does_not_load_is_a_finding(doctor, monkeypatch):
