@@ -21,14 +21,14 @@ def kernel[Function: Callable[..., object]](function: Function) -> Function:
     Under a read-only install numba keeps its cache in the user's cache folder.
     """
     dispatcher = numba.njit(function, fastmath=set(_FAST_MATH), **_OPTIONS)
-    compile_or_load = dispatcher.compile
+    compile_or_load, name = dispatcher.compile, function.__qualname__
 
-    @cache
+    @cache  # Threads that come at once may each run it, and must arrive at the same name
     def enable_caching() -> None:
         # numba notices a change only in the kernel's own file, but names its cache files after
         # the kernel. So the name gets a digest of all else, once all that it names is defined.
         ingredients = [ascii((_OPTIONS, _FAST_MATH)).encode(), *_ingredients(function, set())]
-        function.__qualname__ += f"_{hashlib.sha256(b''.join(ingredients)).hexdigest()[:12]}"
+        function.__qualname__ = f"{name}_{hashlib.sha256(b''.join(ingredients)).hexdigest()[:12]}"
         with suppress(RuntimeError):  # With no folder to write to at all, each start compiles
             dispatcher.enable_caching()
 

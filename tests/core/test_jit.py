@@ -53,6 +53,31 @@ def test_a_change_two_files_away_is_compiled_anew(run, tmp_path):
     assert run() == ["63", "0"]
 
 
+TOGETHER = """
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from helper import doubled
+from kinetrace.core import jit
+
+def meeting(*_):
+    with suppress(threading.BrokenBarrierError):
+        barrier.wait(1)
+    return []
+
+barrier, jit._ingredients = threading.Barrier(THREADS), meeting
+list(ThreadPoolExecutor().map(doubled, [1] * THREADS))
+print(sum(doubled.stats.cache_hits.values()))
+"""
+
+
+def test_what_two_threads_compile_at_once_is_found_again(run, tmp_path):
+    (tmp_path / "main.py").write_text(TOGETHER.replace("THREADS", "2"))
+    assert run() == ["0"]
+    (tmp_path / "main.py").write_text(TOGETHER.replace("THREADS", "1"))
+    assert run() == ["1"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the user's cache by XDG_CACHE_HOME")
 def test_a_read_only_install_caches_in_the_users_folder_or_else_not_at_all(run, tmp_path):
     (tmp_path / "__pycache__").touch()  # A file in the folder's place stops even root
