@@ -1,17 +1,13 @@
-"""Colour-only recognition: events, hard conditions, and speed.
+"""Colour-only recognition: clips, events and hard conditions.
 
-    python benchmarks/color.py ../shared/data [--rows events conditions ...] [--model MODEL]
+    python -m benchmarks.color DATA [--rows events conditions ...] [--model MODEL]
 
 Each tested person is recognised by a model trained on the other people's colour clips, unless
 --model gives one. That model must not have been trained on the tested people.
 """
 
 import argparse
-import math
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -19,6 +15,7 @@ import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.color_scenes import CONDITIONS, noisy, under
 from kinetrace.core.evaluation.reports import classify_take
 from kinetrace.core.evaluation.scoring import EventScore, score_events
 from kinetrace.core.events import Label
@@ -35,59 +32,6 @@ from kinetrace.devices.simulation import ACTIONS, SimulatedSource
 from kinetrace.devices.source import SourceOptions
 
 FPS = 15
-Condition = Callable[[np.ndarray, float], np.ndarray]
-_GRAIN = np.random.default_rng(0).standard_normal((1000, 640, 3)).astype(np.float32)
-
-
-def noisy(picture: np.ndarray, time_s: float, level: float = 2.0) -> np.ndarray:
-    first = round(time_s * 1000) * 7919 % 499
-    grain = _GRAIN[first : first + picture.shape[0], : picture.shape[1]]
-    return cv2.addWeighted(picture, 1, grain, level, 0, dtype=cv2.CV_8U)
-
-
-def exposure_jumps(picture: np.ndarray, time_s: float) -> np.ndarray:
-    """A new gain between 0.6 and 1.4 every 1.7 s, reached at once or over a third of a second."""
-    jump, since_s = divmod(time_s, 1.7)
-    old, new = (1 + 0.4 * math.sin(2.4 * n) for n in (jump - 1, jump))
-    done = 1 if jump % 2 else min(1, 3 * since_s)
-    return cv2.convertScaleAbs(picture, alpha=old + done * (new - old))
-
-
-def lamp_switched(picture: np.ndarray, time_s: float) -> np.ndarray:
-    """A warm lamp at one side of a dusky room, switched every 4.3 s."""
-    if time_s // 4.3 % 2 == 0:
-        return noisy(cv2.convertScaleAbs(picture, alpha=0.45), time_s)
-    return noisy(cv2.multiply(picture, _lamplight(picture.shape), dtype=cv2.CV_8U), time_s)
-
-
-@cache
-def _lamplight(shape: tuple[int, ...]) -> np.ndarray:
-    light = 0.45 + np.linspace(0.85, 0.15, shape[1])[:, None] * (1, 0.85, 0.6)
-    return np.broadcast_to(light, shape).astype(np.float32, order="C")
-
-
-def dim(picture: np.ndarray, time_s: float) -> np.ndarray:
-    """A quarter of the brightness, with noise of 6 levels."""
-    return noisy(cv2.convertScaleAbs(picture, alpha=0.25), time_s, 6)
-
-
-def waist_up(picture: np.ndarray, time_s: float) -> np.ndarray:
-    """UTD-MHAD's people as a camera on a desk would frame them."""
-    return cv2.resize(picture[60:285, 185:485], (640, 480))
-
-
-CONDITIONS: dict[str, Condition] = {
-    "exposure jumps": exposure_jumps,
-    "lamp switched": lamp_switched,
-    "dim and noisy": dim,
-    "waist up": waist_up,
-}
-
-
-def under(condition: Condition, frames: Iterable[Frame]) -> Iterator[Frame]:
-    for frame in frames:
-        assert frame.color is not None
-        yield replace(frame, color=condition(frame.color, frame.time))
 
 
 def join(examples: Sequence[Example], pause_s: float, seed: int) -> tuple[list[Frame], list[Label]]:
@@ -174,23 +118,6 @@ class Bench:
             total += score_events([*events, *recognizer.finish()], source.labels, recognizer.time)
         _report(f"simulated, {' '.join(actions)}", total)
 
-    def speed(self) -> None:
-        """CPU time of `Recognizer.step` at 640x480."""
-        model = self._given or load_model(modality=Modality.COLOR)
-        real, _ = self._recording(self._people[0], 1.0)
-        for name, frames in (
-            ("simulated performer, 30 fps", islice(SimulatedSource(lens=None), 900)),
-            ("real clips joined, 15 fps", under(noisy, real)),
-        ):
-            play(model, real[:60], ())
-            recognizer, spent_ms = Recognizer(model), []
-            for frame in frames:
-                before = time.process_time()
-                recognizer.step(frame)
-                spent_ms.append(1000 * (time.process_time() - before))
-            mean_ms, slow_ms = np.mean(spent_ms), np.percentile(spent_ms, 99)
-            print(f"{name}: mean {mean_ms:.2f} ms, 99th percentile {slow_ms:.1f} ms")
-
     def _all_takes(self) -> list[Take]:
         self._takes = self._takes or read_takes(self._examples)
         return self._takes
@@ -223,7 +150,7 @@ def _report(name: str, score: EventScore) -> None:
 
 
 def main() -> None:
-    rows = ("clips", "events", "conditions", "quiet", "simulated", "speed")
+    rows = ("clips", "events", "conditions", "quiet", "simulated")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)

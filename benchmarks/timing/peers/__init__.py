@@ -1,10 +1,12 @@
 """Other projects' code, each timed by a script in an environment of its own."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +14,9 @@ ROOT = Path(__file__).resolve().parents[3]
 PACKAGES = {"mediapipe": ["mediapipe==0.10.21", "numpy<2"], "hpelm": ["hpelm==1.0.10", "scipy"]}
 
 
-def ask(peer: str, **arrays: np.ndarray) -> dict[str, float]:
-    """Run time_PEER.py on these arrays, and return the figures that it prints last."""
-    python, script = _environment(peer), Path(__file__).with_name(f"time_{peer}.py")
+def ask(peer: str, script_name: str = "", **arrays: np.ndarray) -> dict[str, Any]:
+    """Run time_PEER.py, or another script, on these arrays, and return the figures that it prints last."""
+    python, script = _environment(peer), Path(__file__).with_name(script_name or f"time_{peer}.py")
     with tempfile.TemporaryDirectory() as folder:
         np.savez(given := Path(folder, "given.npz"), **arrays)
         done = subprocess.run([python, script, given], capture_output=True, text=True)
@@ -23,12 +25,21 @@ def ask(peer: str, **arrays: np.ndarray) -> dict[str, float]:
     return json.loads(done.stdout.splitlines()[-1])
 
 
+def _python_for(peer: str) -> str:
+    if peer != "mediapipe":
+        return sys.executable
+    for minor in (12, 11, 10):  # Its last release that holds the networks has no newer build
+        if python := shutil.which(f"python3.{minor}"):
+            return python
+    raise SystemExit("MediaPipe needs Python 3.10, 3.11 or 3.12 on the PATH.")
+
+
 def _environment(peer: str) -> Path:
     folder = ROOT / f".venv-{peer}"
     python, stamp, wanted = folder / "bin" / "python", folder / "installed", repr(PACKAGES[peer])
     if not (stamp.exists() and stamp.read_text() == wanted):
         print(f"Installing {peer} into {folder}", file=sys.stderr)
-        subprocess.check_call([sys.executable, "-m", "venv", folder])
+        subprocess.check_call([_python_for(peer), "-m", "venv", folder])
         install = [python, "-m", "pip", "install", "--quiet", *PACKAGES[peer]]
         subprocess.check_call(install, stdout=sys.stderr)
         stamp.write_text(wanted)

@@ -15,6 +15,7 @@ WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 MOUTH, LITTLE_FINGERS = [9, 10], [17, 18]
 OTHER_SIDE = [0, 4, 5, 6, 1, 2, 3, *(n + 1 if n % 2 else n - 1 for n in range(7, 33))]
 VISIBLE = 0.5
+SAME_BODY_MM = 170.0  # By `apart_mm`
 _RAISED_HAND_MM = 300.0  # Below the shoulders, at most
 # Of a typical adult, between the landmarks.
 SHOULDERS_MM, _TRUNK_MM, _EARS_MM, _NOSE_TO_EAR_MM = 335.0, 510.0, 150.0, 125.0

@@ -5,6 +5,7 @@ import numpy as np
 
 from kinetrace.core.tracking.color.change import change, compare_lighting
 from kinetrace.core.tracking.color.networks.crop import Crop
+from kinetrace.core.tracking.color.video import Video
 
 _SAMPLE_STRIDE = 11
 
@@ -20,17 +21,20 @@ class Gate:
     """
 
     def __init__(
-        self, color: np.ndarray, crop: Crop, size: int, watched: np.ndarray | None = None
+        self, video: Video, crop: Crop, size: int, watched: np.ndarray | None = None
     ) -> None:
         self._crop, self._size, self._watched = crop, size, watched
-        self._seen = self._thumbnail(color)
+        self._seen = self._thumbnail(video)
 
-    def changed_pixels(self, color: np.ndarray) -> int:
-        now = self._thumbnail(color)
+    def changed_pixels(self, video: Video) -> int:
+        now = self._thumbnail(video)
         changed = change(now, self._seen, compare_lighting(now, self._seen, _SAMPLE_STRIDE)) > 1
-        return np.count_nonzero(changed if self._watched is None else changed & self._watched)
+        return int(np.count_nonzero(changed if self._watched is None else changed & self._watched))
 
-    def _thumbnail(self, color: np.ndarray) -> np.ndarray:
-        # Averaging four samples halves a dim picture's noise.
-        twice = self._crop.cut(color, 2 * self._size)
+    def _thumbnail(self, video: Video) -> np.ndarray:
+        """Averaged from as many pixels as is cheap, which takes out a dim picture's noise."""
+        small = self._crop.shrunk(video.zoom)
+        if small.side >= self._size:
+            return small.cut(video.pictures[0], self._size)
+        twice = self._crop.cut(video.color, 2 * self._size)
         return cv2.resize(twice, (self._size, self._size), interpolation=cv2.INTER_AREA)

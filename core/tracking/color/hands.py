@@ -14,6 +14,7 @@ from kinetrace.core.tracking.color.networks.hand import (
     find_hand,
     recrop_hand,
 )
+from kinetrace.core.tracking.color.video import Video
 
 _HAND_MM, _LEAST_HAND_PX = 185.0, 14.0
 _ROUGH_CROP_MM = 380.0
@@ -34,12 +35,10 @@ class Hands:
     def __init__(self) -> None:
         self._hands = [_Hand(side) for side in range(2)]
 
-    def step(
-        self, time: float, color: np.ndarray, body: np.ndarray, px_per_mm: float
-    ) -> np.ndarray | None:
+    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
         """As in `Landmarks.hands`."""
         for hand in self._hands:
-            hand.step(time, color, body, px_per_mm)
+            hand.step(video, body, px_per_mm)
         left, right = (hand.points for hand in self._hands)
         if left is None and right is None:
             return None
@@ -61,8 +60,8 @@ class _Hand:
         self._palm_px = np.zeros(2)
         self._sought_at, self._misses = -math.inf, 0
 
-    def step(self, time: float, color: np.ndarray, body: np.ndarray, px_per_mm: float) -> None:
-        side = self._side
+    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> None:
+        side, time, color = self._side, video.time, video.color
         wrist = body[WRISTS[side], :2]
         palm = (2 * body[Joint.LEFT_INDEX + side, :2] + body[LITTLE_FINGERS[side], :2]) / 3
         if not (is_inside(palm, color.shape) and _is_in_use(body, side, px_per_mm)):
@@ -72,7 +71,7 @@ class _Hand:
         step_px = palm - self._palm_px
         step = float(np.linalg.norm(step_px)) / rough.side
         is_in_place = self._gate is not None and step < _WITHIN_REACH
-        if is_in_place and self._gate and self._gate.changed_pixels(color) < _LEAST_CHANGED_PX:
+        if is_in_place and self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX:
             return
         retry_s = _RETRY_RAISED_S if is_raised(body, px_per_mm)[side] else _RETRY_LOW_S
         if self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s:
@@ -88,7 +87,7 @@ class _Hand:
         self.points = hand.points if is_own and hand.presence >= _PRESENT else None
         self._misses = self._misses + 1 if self.points is None else 0
         watched = rough if self.points is None else crop_around_hand(self.points)
-        self._gate, self._palm_px, self._sought_at = Gate(color, watched, _GATE_SIZE), palm, time
+        self._gate, self._palm_px, self._sought_at = Gate(video, watched, _GATE_SIZE), palm, time
 
 
 def _seek(color: np.ndarray, rough: Crop, may_try_twice: bool) -> Hand:

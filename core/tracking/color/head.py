@@ -8,6 +8,7 @@ from kinetrace.core.tracking.color.anatomy import EARS, EYES, MOUTH, is_inside, 
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.face import crop_around_face, find_face, head_degrees
+from kinetrace.core.tracking.color.video import Video
 
 _FACE_MM, _LEAST_FACE_PX = 150.0, 34.0
 _ROUGH_CROP_MM = 290.0
@@ -24,16 +25,15 @@ class Head:
         self._gate: Gate | None = None
         self._missed_at = -math.inf
 
-    def step(
-        self, time: float, color: np.ndarray, body: np.ndarray, px_per_mm: float
-    ) -> np.ndarray | None:
+    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
         """As in `Landmarks.head_degrees`."""
+        time, color = video.time, video.color
         centre = (middle(body, EYES) + middle(body, MOUTH)) / 2
         if _FACE_MM * px_per_mm < _LEAST_FACE_PX or not is_inside(centre, color.shape):
             self._degrees = self._crop = self._gate = None
             return None
         if time - self._missed_at < _RETRY_S or (
-            self._gate and self._gate.changed_pixels(color) < _LEAST_CHANGED_PX
+            self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX
         ):
             return self._degrees
         crop, was_seen = self._crop, self._crop is not None
@@ -51,5 +51,5 @@ class Head:
         else:
             self._degrees = self._crop = None
             self._missed_at = -math.inf if was_seen else time
-        self._gate = Gate(color, crop, _GATE_SIZE)
+        self._gate = Gate(video, crop, _GATE_SIZE)
         return self._degrees

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from kinetrace.core.tracking.color.anatomy import EYES, apart_mm, middle
+from kinetrace.core.limits import MAX_PEOPLE
+from kinetrace.core.tracking.color.anatomy import SAME_BODY_MM, apart_mm
 from kinetrace.core.tracking.color.box import Box
 from kinetrace.core.tracking.color.change import grown
 from kinetrace.core.tracking.color.networks.crop import Crop
@@ -17,7 +18,6 @@ from kinetrace.core.tracking.color.region import LiveRegion
 from kinetrace.core.tracking.color.track import CLEAR, PRESENT, Aids, Track
 from kinetrace.core.tracking.color.video import Video
 
-SAME_BODY_MM = 170.0
 _LEAST_SIDE_PX = 32
 _SMALL_TILE, _MOST_TILES_ACROSS, _TILE_STEP = 0.6, 6, 0.75
 _IDLE_S = 2.5
@@ -32,7 +32,6 @@ _REGION_MARGIN = 1.4
 _UPRIGHT = math.radians(100)
 _TURNS = (0.0, math.pi, math.pi / 2, -math.pi / 2, 0.0)
 _MOSTLY = 0.6
-_SAME_FACE = 0.7  # In its own sides
 
 
 class Candidate(NamedTuple):
@@ -71,7 +70,7 @@ class Search:
         is_empty = not any(track.is_seen and track.is_confirmed for track in tracks)
         if box := self._motion_to_search(video, moving, waited_s, is_empty):
             found = self._near_motion(video, box, tracks)
-        elif self._unseen and (self._unseen[0].side >= shortest or waited_s >= _LATER_S):
+        elif self._unseen and (self._unseen[0].side >= shortest or waited_s >= _SOON_S):
             found = self._by_faces(video, self._unseen.pop(0), tracks)
         elif lost and waited_s >= _LATER_S:
             # The detector knows upright people best, and they may be lying down by now.
@@ -114,16 +113,19 @@ class Search:
             yield candidate
         if not found and box.height > max(box.width, _LEAST_SIDE_PX / video.zoom):
             crop = Crop(x, y, _REGION_MARGIN * video.zoom * box.height)
-            if pose := _settled_pose(video, crop, tracks):
+            if pose := _settled_pose(video, _without_known(video, tracks), crop, tracks):
                 yield Candidate(pose, 0.0)
 
     def _by_faces(self, video: Video, tile: Crop, tracks: Sequence[Track]) -> Iterator[Candidate]:
-        for detection in detect_people(video.color, tile) if self._aids.face else ():
-            heads = [middle(track.body, EYES) for track in tracks if track.is_seen]
-            nearest_px = min((math.dist(h, detection.face_px) for h in heads), default=math.inf)
-            is_new = nearest_px > _SAME_FACE * detection.face_side_px
-            if is_new and (pose := _settled_pose(video, detection.crop, tracks)):
-                yield Candidate(pose, detection.score)
+        """The detector was trained on single people, so those who are known are painted out."""
+        for _ in range(MAX_PEOPLE if self._aids.face else 0):
+            known = len([track for track in tracks if track.is_seen])
+            color = _without_known(video, tracks)
+            for detection in detect_people(color, tile):
+                if pose := _settled_pose(video, color, detection.crop, tracks):
+                    yield Candidate(pose, detection.score)
+            if len([track for track in tracks if track.is_seen]) == known:
+                return
 
 
 def tiles(width: int, height: int) -> list[Crop]:
@@ -155,14 +157,23 @@ def _tile_at(video: Video, x: float, y: float, side: float) -> Crop:
     return Crop(x, y, side)
 
 
-def _settled_pose(video: Video, crop: Crop, tracks: Sequence[Track]) -> Pose | None:
+def _without_known(video: Video, tracks: Sequence[Track]) -> np.ndarray:
+    known = np.zeros(video.shape, bool)
+    for track in tracks:
+        known |= track.mask & track.is_seen
+    return video.without(grown(known, 1))
+
+
+def _settled_pose(
+    video: Video, color: np.ndarray, crop: Crop, tracks: Sequence[Track]
+) -> Pose | None:
     """A clear, new body, once the network's crop has come to rest on it."""
     # The network takes a pair of legs for someone upside down. Only a fall makes that likely.
     may_have_fallen = any(track.is_confirmed and not track.is_seen for track in tracks)
     for n in range(_MOST_PASSES):
         if abs(crop.angle) > _UPRIGHT and not may_have_fallen:
             return None
-        pose = find_pose(video.color, crop, with_mask=n > 0)
+        pose = find_pose(color, crop, with_mask=n > 0)
         is_known = any(t.is_seen and apart_mm(t.body, pose.body) < SAME_BODY_MM for t in tracks)
         if pose.presence < PRESENT or pose.clarity < (CLEAR if n else _HOPELESS) or is_known:
             return None

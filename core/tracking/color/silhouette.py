@@ -20,7 +20,9 @@ class Silhouette:
         self._room = picture.copy()
         self._is_room_known = np.zeros(picture.shape[:2], bool)
 
-    def learn(self, picture: np.ndarray, outline: np.ndarray, anchor_px: np.ndarray) -> None:
+    def learn(
+        self, picture: np.ndarray, outline: np.ndarray, anchor_px: np.ndarray, people: np.ndarray
+    ) -> None:
         """Take the network's outline as the truth about the body's colours and the room's."""
         self._outline, self._anchor_px = outline, anchor_px
         box = Box.of(outline) or Box.around(*anchor_px, 1, 1)
@@ -29,7 +31,7 @@ class Silhouette:
         likeness = self._appearance.likeness(picture)
         peak_px = mean_shift(likeness, np.array(box.centre), self._window_px)
         self._peak_offset_px = peak_px - anchor_px
-        beside = ~grown(outline, _ROOM_MARGIN_PX)
+        beside = ~(grown(outline, _ROOM_MARGIN_PX) | people)
         cv2.copyTo(picture, beside.view(np.uint8), self._room)
         self._is_room_known |= beside
 

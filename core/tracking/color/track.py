@@ -30,6 +30,7 @@ from kinetrace.core.tracking.color.video import Video
 
 PRESENT, CLEAR = 0.5, 0.48  # A pose's least presence and clarity
 _GRACE_S = 1.0
+_BEHIND_SHARE = 0.3
 _LEAVING_MM, _LEAVING_SHARE = 500.0, 0.15  # From the picture's side
 _GATE_SIZE, _LEAST_CHANGED_PX = 96, 6
 _REFRESH_S = 2.0
@@ -40,7 +41,7 @@ _STEADY_CROP, _LEAST_CROP_SHARE = 0.12, 0.15  # A crop that trembles makes the l
 _TRAVELLING_MM_S = 300.0
 _CENTRE_ERROR = 0.01  # In sides of the crop
 _RESTING_SHARE, _RESTED_S = 0.02, 0.4
-_CLOTHING_SHARE = 0.15
+_CLOTHING_SHARE = 0.04  # A pose
 _SCALE_S = 0.5
 
 
@@ -61,6 +62,7 @@ class Track:
     mask: bool, on the small picture. reach: the same, grown to hold whatever they move.
     is_seen: the last try to measure them succeeded.
     seen_at, outlined_at: when they last had a pose, and at least a mask.
+    is_occluded: they were lost behind someone else.
     is_leaving: they were last seen at the picture's edge.
     is_gesturing: a hand is raised.
     """
@@ -90,15 +92,16 @@ class Track:
         is_doubtful = not self.is_seen or self.clarity < CLEAR
         if is_doubtful or self._hand_moves or video.time - self.seen_at >= _REFRESH_S:
             return True
-        return self._gate.changed_pixels(video.color) >= _LEAST_CHANGED_PX
+        return self._gate.changed_pixels(video) >= _LEAST_CHANGED_PX
 
     def measure(self, video: Video) -> Pose:
         """The pose where they are expected to be. It is theirs only once it is accepted."""
         self.tried_at = video.time
         with_mask = video.time - self._masked_at >= _MASK_S
         if not self.is_seen:
-            self.carry(video)
-            return find_pose(video.color, self.crop, with_mask)
+            if not self.is_occluded:  # Mean-shift would follow whoever is in front
+                self.carry(video)
+            return find_pose(video.without(video.people), self.crop, with_mask)
         crop = self.crop.moved(self._predict(video) - self.neck_px)
         return self._sides.find_pose(video.time, video.color, crop, self.px_per_mm, with_mask)
 
@@ -118,7 +121,7 @@ class Track:
         self.is_gesturing = bool(is_raised(body, self.px_per_mm).any())
         share = min(max(pose.crop.distance(pose.next_crop) / _STEADY_CROP, _LEAST_CROP_SHARE), 1)
         self.body, self.crop = body, pose.crop.towards(pose.next_crop, share)
-        self.clarity, self.is_seen = pose.clarity, True
+        self.clarity, self.is_seen, self.is_occluded = pose.clarity, True, False
         self._blurred_s = 0.0 if pose.clarity >= CLEAR else self._blurred_s + interval_s
         self.seen_at = self.tried_at = self.outlined_at = video.time
         (x_px, y_px), (height, width, _) = self.neck_px.tolist(), video.color.shape
@@ -126,11 +129,21 @@ class Track:
         self.is_leaving = not (margin_px < x_px < width - margin_px and y_px < height)
         self._kalman.correct(self.neck_px, _CENTRE_ERROR * self.crop.side)
         if pose.mask_logits is not None:
-            self._learn_outline(video, pose.mask(video.shape, video.zoom))
+            outline, anchor_px = pose.mask(video.shape, video.zoom), video.to_small(self.neck_px)
+            self._silhouette.learn(video.pictures[0], outline, anchor_px, video.people)
+            self._masked_at = video.time
         self._draw_mask(video)
         reach = self.reach.view(np.uint8)
         watched = self.crop.shrunk(video.zoom).cut(reach, _GATE_SIZE, cv2.BORDER_CONSTANT)
-        self._gate = Gate(video.color, self.crop, _GATE_SIZE, watched.view(bool))
+        self._gate = Gate(video, self.crop, _GATE_SIZE, watched.view(bool))
+
+    def lose(self, others: np.ndarray) -> None:
+        """The network has not found them. `others` is on and around everybody else."""
+        if self.is_seen:
+            self.is_seen, self.is_occluded = False, self.is_behind(others)
+
+    def is_behind(self, others: np.ndarray) -> bool:
+        return np.count_nonzero(self.mask & others) > _BEHIND_SHARE * np.count_nonzero(self.mask)
 
     def rest(self, time: float) -> None:
         """Nothing has changed, so the pose stands and the body has no speed."""
@@ -152,9 +165,15 @@ class Track:
 
     def outline_against_room(self, video: Video, others: np.ndarray) -> None:
         """For someone whom the network has lost. `others` is on and around everybody else."""
+        if self.is_leaving or self.is_occluded:
+            return
         piece = self._silhouette.against_room(video.pictures[0], self.reach, others)
-        if piece is not None and not self.is_leaving:
+        if piece is not None:
             self.mask, self.reach, self.outlined_at = piece, grown(piece, 2), video.time
+
+    def learn_clothing(self, video: Video) -> None:
+        seen = clothing_histogram(video.color, self.body)
+        self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
 
     def note_motion(self, video: Video) -> None:
         moving = np.count_nonzero(video.moving & self.reach)
@@ -170,8 +189,8 @@ class Track:
         )
         hands, head = self.landmarks.hands, self.landmarks.head_degrees
         if with_details:
-            hands = self._hands.step(video.time, video.color, self.body, self.px_per_mm)
-            head = self._head.step(video.time, video.color, self.body, self.px_per_mm)
+            hands = self._hands.step(video, self.body, self.px_per_mm)
+            head = self._head.step(video, self.body, self.px_per_mm)
         self.landmarks = Landmarks(self.body, hands, head)
 
     def _predict(self, video: Video) -> np.ndarray:
@@ -181,12 +200,6 @@ class Track:
         step_px = self._kalman.predict(interval_s, self.crop.side) - before_px
         travels = np.linalg.norm(step_px) > _TRAVELLING_MM_S * self.px_per_mm * interval_s
         return self.neck_px + step_px if travels and self._aids.kalman else self.neck_px
-
-    def _learn_outline(self, video: Video, outline: np.ndarray) -> None:
-        self._silhouette.learn(video.pictures[0], outline, video.to_small(self.neck_px))
-        self._masked_at = video.time
-        seen = clothing_histogram(video.color, self.body)
-        self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
 
     def _draw_mask(self, video: Video) -> None:
         """The last outline where the body is now, with the trunk and arms as they are now."""

@@ -7,12 +7,10 @@ import numpy as np
 from kinetrace.core.frame import Frame
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.people import EVERYBODY, Person, Problem, Scene, Scope
-from kinetrace.core.tracking.color.anatomy import apart_mm
 from kinetrace.core.tracking.color.change import shrink
-from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
+from kinetrace.core.tracking.color.identity import Identities
 from kinetrace.core.tracking.color.motion_points import SPACING_MM, motion_points
-from kinetrace.core.tracking.color.networks.pose import Pose
-from kinetrace.core.tracking.color.search import SAME_BODY_MM, Candidate, Search
+from kinetrace.core.tracking.color.search import Candidate, Search
 from kinetrace.core.tracking.color.track import Aids, Track
 from kinetrace.core.tracking.color.video import Video
 from kinetrace.core.tracking.roster import Roster
@@ -21,12 +19,10 @@ _POSES_A_SAMPLE = 3  # With their hands, about what one core does in a fifteenth
 _IDLE_S = 0.19
 _GESTURING_WEIGHT = 4
 _EAGER_S, _RETRY_S = 0.3, 0.45
-_LEFT_S, _HIDDEN_S = 1.0, 4.0
+_LEFT_S, _HIDDEN_S, _BEHIND_S = 1.0, 4.0, 10.0
 _OUTLINED_S = 120.0  # After that, what lies there without a pose is more likely a coat
 # Someone is reported once their pose is this clear: alone, or with a sure face or movement.
 _CERTAIN, _LIKELY, _SURE_FACE = 0.72, 0.56, 0.8
-_RETURN_MM, _RETURN_MM_S = 600.0, 1000.0
-_SAME_CLOTHING = 0.6
 _EDGE_SHARE = 0.08
 _FOCAL_SIDES = 0.87  # A usual webcam sees 60 degrees across the picture's longer side
 _NOBODY = Scene(problem=Problem.NOBODY)
@@ -37,6 +33,7 @@ class ColorTracker:
 
     def __init__(self, aids: Aids | None = None) -> None:
         self._aids = aids or Aids()
+        self._identities = Identities(self._aids.clothing)
         self._numbers = count(1)
         self._video: Video | None = None
         self._tracks: list[Track] = []
@@ -53,18 +50,18 @@ class ColorTracker:
         elif video.is_repeated(time, picture):
             return self._scene
         video.add(time, color, picture, _reach(video, self._tracks))
+        occluded = [track for track in self._tracks if track.is_occluded and track.is_confirmed]
         carried = self._follow(video)
         self._tracks = [track for track in self._tracks if not _has_left(video, track)]
         for candidate in self._search.step(video, self._tracks, _reach(video, self._tracks)):
             self._admit(video, candidate)
-        for track in self._tracks:
+        for track in occluded:
             if track.is_seen:
-                track.note_motion(video)
-                track.is_confirmed = track.is_confirmed or _is_person(video, track)
-                is_wanted = track.is_confirmed and track.number not in self._unwanted
-                track.finish_sample(video, with_details=is_wanted and track not in carried)
-            elif track.is_confirmed and time - track.seen_at < _OUTLINED_S:
-                track.outline_against_room(video, _reach(video, self._tracks))
+                self._identities.untangle(video, track, self._tracks)
+        for track in self._tracks:
+            if track.seen_at == time and not occluded:
+                track.learn_clothing(video)
+            self._finish_sample(video, track, is_carried=track in carried)
         self._scene = self._report(video)
         # Those outside the scope are only kept in sight.
         wanted = self._roster.admit(self._scene, scope, time, frame.size).people
@@ -101,12 +98,12 @@ class ColorTracker:
             bodies.pop(track, None)
             if track.may_be(video, pose):
                 bodies[track] = pose.body
-        owners = [t for t in poses if t in bodies and self._owns(video, t, bodies)]
+        owners = [t for t in poses if t in bodies and self._identities.owns(video, t, bodies)]
         for track, pose in poses.items():
             if track in owners:
                 track.accept(video, pose)
             else:
-                track.is_seen = False
+                track.lose(_reach(video, [t for t in self._tracks if t is not track]))
         return carried
 
     def _is_due(self, time: float, track: Track, is_crowded: bool) -> bool:
@@ -116,31 +113,9 @@ class ColorTracker:
         is_idle = track.number in self._unwanted or (is_crowded and not track.is_gesturing)
         return waited_s >= _IDLE_S or not is_idle
 
-    def _owns(self, video: Video, track: Track, bodies: dict[Track, np.ndarray]) -> bool:
-        """When one person passes behind another, the network sees the nearer one in both crops."""
-        body = bodies[track]
-        rivals = [t for t, other in bodies.items() if apart_mm(body, other) < SAME_BODY_MM]
-        return len(rivals) == 1 or track is max(rivals, key=lambda t: self._fit(video, t, body))
-
-    def _fit(self, video: Video, track: Track, body: np.ndarray) -> float:
-        """How well a body suits a track: by its clothing and its size, and then by its place."""
-        return (
-            self._clothing_likeness(video, track, body)
-            - apart_mm(track.body, body) / 2000
-            + 0.1 * track.is_seen
-            + track.is_confirmed
-        )
-
-    def _clothing_likeness(self, video: Video, track: Track, body: np.ndarray) -> float:
-        if not self._aids.clothing:
-            return 1.0
-        return likeness(track.clothing, clothing_histogram(video.color, body))
-
     def _admit(self, video: Video, candidate: Candidate) -> None:
         pose = candidate.pose
-        lost = [t for t in self._tracks if not t.is_seen and self._has_returned(video, t, pose)]
-        if lost:
-            track = max(lost, key=lambda t: self._fit(video, t, pose.body))
+        if track := self._identities.returning(video, self._tracks, pose):
             track.accept(video, pose)
         elif sum(track.is_confirmed for track in self._tracks) < MAX_PEOPLE:
             track = Track(next(self._numbers), video, pose, self._aids)
@@ -149,14 +124,14 @@ class ColorTracker:
             return
         track.is_confirmed |= candidate.face_score >= _SURE_FACE and pose.clarity >= _LIKELY
 
-    def _has_returned(self, video: Video, track: Track, pose: Pose) -> bool:
-        is_outlined = track.outlined_at > max(track.seen_at, video.time - _EAGER_S)
-        if is_outlined and (track.mask & pose.mask(video.shape, video.zoom)).any():
-            return True
-        gap_mm = apart_mm(track.body, pose.body)
-        reach_mm = _RETURN_MM + _RETURN_MM_S * (video.time - track.seen_at)
-        is_alike = self._clothing_likeness(video, track, pose.body) > _SAME_CLOTHING
-        return gap_mm < (reach_mm if is_alike else _RETURN_MM / 2)
+    def _finish_sample(self, video: Video, track: Track, is_carried: bool) -> None:
+        if track.is_seen:
+            track.note_motion(video)
+            track.is_confirmed = track.is_confirmed or _is_person(video, track)
+            is_wanted = track.is_confirmed and track.number not in self._unwanted
+            track.finish_sample(video, with_details=is_wanted and not is_carried)
+        elif track.is_confirmed and video.time - track.seen_at < _OUTLINED_S:
+            track.outline_against_room(video, _reach(video, self._tracks))
 
     def _report(self, video: Video) -> Scene:
         confirmed = [track for track in self._tracks if track.is_confirmed]
@@ -172,6 +147,8 @@ def _has_left(video: Video, track: Track) -> bool:
     unseen_s = video.time - track.outlined_at
     if not track.is_confirmed:
         return unseen_s > _EAGER_S
+    if track.is_occluded and track.is_behind(video.people):
+        return unseen_s > _BEHIND_S
     return unseen_s > (_LEFT_S if track.is_leaving else _HIDDEN_S)
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.color import CONDITIONS, noisy, under, waist_up
+from benchmarks.color_scenes import CONDITIONS, noisy, under, waist_up
 from kinetrace.core.frame import Frame
 from kinetrace.core.people import Problem
 from kinetrace.core.recognition.recognizer import Recognizer
