@@ -31,7 +31,8 @@ _VIEW_COLORS = (theme.ACCENT, "#8fa8ff", theme.WARNING)
 _HISTORY_PALETTE = gradient(
     [theme.WELL, "#35206b", "#a1307e", "#f2683c", "#ffd166", "#fffbe6"], 256
 )
-_SKELETON_ROOM = 6  # A pane's side, in shoulder widths
+_SKELETON_ROOM = 5  # A pane's side, in shoulder widths
+_Z_SCALE = 0.35  # The network's z would make an arm that points at the camera three arms long
 
 
 class ProjectionsView(PaintedWidget):
@@ -92,7 +93,8 @@ def draw_projections(
 def _draw_skeleton_in(
     painter: QPainter, pane: QRectF, landmarks: Landmarks, view: int, is_flipped: bool
 ) -> None:
-    left, right = landmarks.body[[Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER], :3].astype(float)
+    body = landmarks.body * (1, 1, _Z_SCALE, 1)
+    left, right = body[[Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER], :3]
     width_px = float(np.linalg.norm(left - right))
     if not width_px > 0:
         return
@@ -102,7 +104,7 @@ def _draw_skeleton_in(
     placing.translate(*-(left + right)[list(axes)] / 2)
     painter.save()
     painter.setClipRect(pane)
-    draw_skeleton(painter, Landmarks(landmarks.body), placing, QColor(theme.FAINT), axes)
+    draw_skeleton(painter, Landmarks(body), placing, QColor(theme.FAINT), axes)
     painter.restore()
 
 
