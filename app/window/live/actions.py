@@ -45,7 +45,9 @@ class ActionsPanel(QWidget):
             "Lower it against false events; raise it if actions are missed.",
         )
         self.demonstration = DemonstrationView()
-        self.list = QListWidget(mouseTracking=True, spacing=2)
+        self.list = QListWidget()
+        self.list.setMouseTracking(True)
+        self.list.setSpacing(2)
         self.list.setAccessibleName("Known actions")
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

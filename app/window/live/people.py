@@ -28,13 +28,15 @@ class PeoplePanel(QWidget):
     def __init__(self, workspace: Workspace, picture: PictureView) -> None:
         super().__init__()
         self._workspace, self._picture = workspace, picture
-        self.count = QSpinBox(minimum=1, maximum=MAX_PEOPLE, keyboardTracking=False)
+        self.count = QSpinBox(minimum=1, maximum=MAX_PEOPLE)
+        self.count.setKeyboardTracking(False)
         self.draw_button = button("Draw a zone", self._on_draw_clicked)
         self.draw_button.setCheckable(True)
         self.clear_button = button("Remove it", lambda: self._set_zone(Zone()))
         self.near, self.far = _distance_box(), _distance_box()
 
-        buttons = QHBoxLayout(spacing=6)
+        buttons = QHBoxLayout()
+        buttons.setSpacing(6)
         buttons.addWidget(self.draw_button)
         buttons.addWidget(self.clear_button)
         rows = QFormLayout(self)
@@ -84,11 +86,7 @@ class PeoplePanel(QWidget):
 
 
 def _distance_box() -> QDoubleSpinBox:
-    return QDoubleSpinBox(
-        suffix=" m",
-        specialValueText="No limit",
-        decimals=1,
-        maximum=_FARTHEST_M,
-        singleStep=_STEP_M,
-        keyboardTracking=False,
-    )
+    box = QDoubleSpinBox(suffix=" m", decimals=1, maximum=_FARTHEST_M, singleStep=_STEP_M)
+    box.setSpecialValueText("No limit")
+    box.setKeyboardTracking(False)
+    return box

@@ -56,4 +56,4 @@ def activity_of(person: PersonStep, time_s: float, events: Reversible[Event]) ->
         return Activity(person.holding, Certainty.HOLDING, last if is_its_event else None)
     if last and time_s - last.at < (_UNINTERRUPTED_S if person.provisional else _SHOWN_S):
         return Activity(last.label, Certainty.RECOGNISED, last)
-    return person.provisional and Activity(person.provisional.label, Certainty.UNDER_WAY)
+    return Activity(person.provisional.label, Certainty.UNDER_WAY) if person.provisional else None

@@ -73,11 +73,11 @@ def draw_people(
     for each in step.people:
         # In line with the body's centre, which stays put as the arms move
         top = placing.map(QPointF(each.person.centre_px[0], box_of(each.person, frame.size).top()))
-        color = theme.FAINT if each.is_hidden else theme.person_color(each.number).name()
+        fill = theme.FAINT if each.is_hidden else theme.person_color(each.number).name()
         star = " ★" if each.in_control and step.people[1:] else ""
-        _draw_tag(painter, pane, top, [(f"{each.number}{star}", theme.WELL, color)], taken)
+        _draw_tag(painter, pane, top, [(f"{each.number}{star}", theme.WELL, fill)], taken)
         if activity := activity_of(each, step.time, events):
-            number = [(str(each.number), theme.WELL, color)] if step.people[1:] else []
+            number = [(str(each.number), theme.WELL, fill)] if step.people[1:] else []
             foot = QPointF(top.x(), pane.bottom())
             _draw_tag(painter, pane, foot, [*number, _chip_for(activity)], taken)
 
@@ -86,8 +86,10 @@ def draw_zone(painter: QPainter, pane: QRectF, zone: Zone, mirrored: bool) -> No
     """Darken what lies outside it."""
     shares = QRectF(QPointF(zone.left, zone.top), QPointF(zone.right, zone.bottom))
     inside = placing_in(pane, (1, 1), mirrored).mapRect(shares).toRect()
-    for outside in QRegion(pane.toRect()).subtracted(QRegion(inside)):
-        painter.fillRect(outside, QColor(8, 11, 16, 150))
+    painter.save()
+    painter.setClipRegion(QRegion(pane.toRect()).subtracted(inside))
+    painter.fillRect(pane, QColor(8, 11, 16, 150))
+    painter.restore()
     painter.setPen(QPen(QColor(theme.WARNING), 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(QRectF(inside).adjusted(0.5, 0.5, -0.5, -0.5))
