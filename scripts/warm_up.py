@@ -4,6 +4,7 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import takewhile
+from multiprocessing import get_context
 
 from kinetrace.core import Recognizer, load_model
 from kinetrace.devices.simulation import SimulatedSource
@@ -29,7 +30,7 @@ def in_color() -> None:
 def main() -> None:
     print("Compiling for this computer, once. It takes about half a minute.", file=sys.stderr)
     # numba compiles on one thread, so only processes can use a second core.
-    with ProcessPoolExecutor(min(2, os.process_cpu_count() or 1)) as pool:
+    with ProcessPoolExecutor(min(2, os.process_cpu_count() or 1), get_context("spawn")) as pool:
         for job in [pool.submit(job) for job in (in_depth, in_color)]:
             job.result()
 
