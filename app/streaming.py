@@ -35,8 +35,13 @@ def read_ahead(frames: Iterable[Frame]) -> Generator[Frame]:
                 return
 
 
-def live_frames(source: Source, say: Callable[[str], None]) -> Generator[Frame]:
-    """The newest frame each time, in real time. A lost or regained camera is told to `say`."""
+def live_frames(
+    source: Source, say: Callable[[str], None], idle: Callable[[], None] | None = None
+) -> Generator[Frame]:
+    """The newest frame each time, in real time. A lost or regained camera is told to `say`.
+
+    `idle` is called five times a second while no frame comes.
+    """
     capture = Capture(lambda: source)
     capture.start()
     told = ""
@@ -49,16 +54,23 @@ def live_frames(source: Source, say: Callable[[str], None]) -> Generator[Frame]:
                 say(told or "The camera is back.")
             if captured := capture.newest(0.2):
                 yield captured.frame
+            elif idle:
+                idle()
     finally:
         capture.stop()
         if capture.status.dropped:
             say(f"{capture.status.dropped} frames were dropped.")
 
 
-def frames_of(source: Source, say: Callable[[str], None]) -> Generator[Frame]:
+def frames_of(
+    source: Source,
+    say: Callable[[str], None],
+    in_real_time: bool = False,
+    idle: Callable[[], None] | None = None,
+) -> Generator[Frame]:
     """Every frame of a file as fast as it can be read, or a camera's in real time. Closes it."""
-    if source.is_live:
-        yield from live_frames(source, say)
+    if source.is_live or in_real_time:
+        yield from live_frames(source, say, idle)
     else:
         with source, closing(read_ahead(source)) as frames:
             yield from frames

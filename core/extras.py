@@ -12,7 +12,8 @@ EXTRAS = {
     "kinect2": {"kinect_next": "kinect-next"},
     "freenect": {"freenect": "freenect"},
     "realsense": {"pyrealsense2": "pyrealsense2"},
-    "keys": {"pynput": "pynput"},
+    "keys": {"pynput": "pynput", "mss": "mss"},
+    "midi": {"supriya_midi": "supriya-midi"},
     "experiments": {"matplotlib": "matplotlib", "sklearn": "scikit-learn"},
     "hmm": {"hmmlearn": "hmmlearn"},
 }

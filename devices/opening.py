@@ -15,6 +15,13 @@ def simulated_performers(name: str) -> int | None:
     return int(match[1] or 1) if match else None
 
 
+def is_file_name(name: str) -> bool:
+    """Whether `open_source` takes this for a file or folder."""
+    from kinetrace.devices.cameras import parse_camera_name
+
+    return bool(name) and simulated_performers(name) is None and not parse_camera_name(name)
+
+
 def open_source(name: str | Path, options: SourceOptions = SourceOptions()) -> Source:  # noqa: B008
     """Open a file or folder, `simulated`, `simulated:3`, or a camera such as `webcam` or `k4a:1`.
 

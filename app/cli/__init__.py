@@ -17,6 +17,7 @@ from kinetrace.app.cli.commands.info import info
 from kinetrace.app.cli.commands.launcher import launcher
 from kinetrace.app.cli.commands.recognize import recognize
 from kinetrace.app.cli.commands.record import record
+from kinetrace.app.cli.commands.summary import summary
 from kinetrace.app.cli.commands.track import track
 from kinetrace.app.cli.commands.train import train
 from kinetrace.app.cli.commands.window import window
@@ -34,13 +35,14 @@ COMMANDS = (
     train,
     evaluate,
     experiment,
+    summary,
     info,
     devices,
     doctor,
     launcher,
 )
 COMMAND_NAMES = [command.__name__ for command in COMMANDS]
-_ONLY_PRINTING = ("recognize", "classify", "evaluate", "info", "devices")
+_ONLY_PRINTING = ("recognize", "classify", "evaluate", "summary", "info", "devices")
 
 app = typer.Typer(
     add_completion=False,

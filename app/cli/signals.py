@@ -48,6 +48,18 @@ def stop_on_signals() -> Iterator[threading.Event]:
 
 
 @contextmanager
+def unwinding_when_stopped() -> Iterator[None]:
+    """Being terminated unwinds as Ctrl-C does, so that no key stays pressed."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS[1:] if hasattr(signal, name)]
+    with _handling([n for n in numbers if signal.getsignal(n) != signal.SIG_IGN], leave):
+        yield
+
+
+@contextmanager
 def _handling(numbers: Iterable[int], handler: Callable[..., None]) -> Iterator[None]:
     previous = {number: signal.signal(number, handler) for number in numbers}
     try:

@@ -9,7 +9,7 @@ from typing import TextIO
 from kinetrace.core.events import Event, Guess, Label
 from kinetrace.core.labels.cells import clean_text, guard_formula
 
-EVENT_FIELDS = ("label", "start", "end", "at", "score")
+EVENT_FIELDS = ("label", "start", "end", "at", "score", "person")
 GUESS_FIELDS = ("label", "score")
 LABEL_FIELDS = ("label", "start", "end", "subject")
 _DECIMALS = 3
@@ -38,7 +38,9 @@ class RowWriter:
     def write(self, source: str, result: Event | Guess | Label) -> None:
         values = {"source": source} | {field: getattr(result, field) for field in self._fields}
         row = {
-            field: value if isinstance(value, str) else round(float(value), _DECIMALS)
+            field: value
+            if isinstance(value, str) or field == "person"
+            else round(float(value), _DECIMALS)
             for field, value in values.items()
         }
         if self._format is RowFormat.JSONL:
@@ -58,4 +60,6 @@ def _in_words(source: str, result: Event | Guess | Label) -> str:
     parts.append(clean_text(result.label))
     if not isinstance(result, Label):
         parts.append(f"({result.score:.2f})")
+    if isinstance(result, Event):
+        parts.append(f"person {result.person}")
     return "  ".join(parts)

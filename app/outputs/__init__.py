@@ -1,7 +1,24 @@
-"""Gestures as commands for other programs. No Qt: the window and `recognize` share this."""
+"""Gestures, presence and values for other programs. No Qt: the window and commands share this."""
 
-from kinetrace.app.outputs.bindings import Binding, Bindings, load_bindings, save_bindings
-from kinetrace.app.outputs.control import Control
-from kinetrace.app.outputs.osc import OscTarget
+from kinetrace.app.outputs.bindings import (
+    Binding,
+    Bindings,
+    ControlBinding,
+    PointerBinding,
+    load_bindings,
+    save_bindings,
+)
+from kinetrace.app.outputs.dispatcher import Dispatcher
+from kinetrace.app.outputs.osc import OscSender, OscTarget
 
-__all__ = ["Binding", "Bindings", "Control", "OscTarget", "load_bindings", "save_bindings"]
+__all__ = [
+    "Binding",
+    "Bindings",
+    "ControlBinding",
+    "Dispatcher",
+    "OscSender",
+    "OscTarget",
+    "PointerBinding",
+    "load_bindings",
+    "save_bindings",
+]

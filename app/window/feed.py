@@ -5,6 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from kinetrace.app.outputs import Dispatcher
+from kinetrace.app.settings import with_bound_labels
 from kinetrace.app.window.jobs import explain
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.errors import KinetraceError
@@ -24,7 +26,8 @@ class Feed:
     """Owns a capture thread and a recognition thread.
 
     Other threads may replace `models` and `tuning`, take from `steps` and read the rest.
-    `wake` is called on the recognition thread after each frame.
+    `wake` is called on the recognition thread after each frame. `outputs` gives the dispatcher
+    that this source may drive, if there is one.
 
     newest: the last frame and its step, which is None if the frame could not be used.
     model: the one in use; None if `model_problem` says why.
@@ -33,7 +36,12 @@ class Feed:
     """
 
     def __init__(
-        self, capture: Capture, models: ModelChoice, tuning: Tuning, wake: Callable[[], None]
+        self,
+        capture: Capture,
+        models: ModelChoice,
+        tuning: Tuning,
+        wake: Callable[[], None],
+        outputs: Callable[[], Dispatcher | None],
     ) -> None:
         self.capture = capture
         self.models = models
@@ -45,7 +53,7 @@ class Feed:
         self.frame_problem = ""
         self.is_ready = False
         self.busy_since: float | None = None
-        self._wake = wake
+        self._wake, self._outputs = wake, outputs
         self._dropped_at_start = 0
         self._recognizer: Recognizer | None = None
         self._built_for: tuple[ModelChoice, Modality] | None = None
@@ -88,8 +96,14 @@ class Feed:
                 if captured := self.capture.newest(_STOP_CHECK_S):
                     self._take(captured)
                 elif self.capture.status.state in (CaptureState.ENDED, CaptureState.FAILED):
+                    if self._recognizer and (outputs := self._outputs()):
+                        outputs.finish(self._recognizer.finish(), self._recognizer.in_control)
                     return
+                elif outputs := self._outputs():
+                    outputs.idle()
         finally:
+            if outputs := self._outputs():
+                outputs.finish()
             self.capture.stop()
 
     def _take(self, captured: Captured) -> None:
@@ -101,6 +115,8 @@ class Feed:
             step = self._step(captured.frame)
         except Exception as error:  # The picture goes on, and the window says what is wrong
             self.frame_problem = self.frame_problem or explain(error)
+            if outputs := self._outputs():
+                outputs.idle()
         else:
             self.frame_problem = ""
             self.steps.append(step)
@@ -116,7 +132,7 @@ class Feed:
             self._wake()
 
     def _step(self, frame: Frame) -> Step:
-        models = self.models
+        models, outputs = self.models, self._outputs()
         if self._recognizer is None or self._built_for != (models, frame.modality):
             try:
                 self.model, self.model_problem = models.for_modality(frame.modality), ""
@@ -124,8 +140,14 @@ class Feed:
                 self.model, self.model_problem = None, str(error)
             self._recognizer = Recognizer(self.model, self.tuning, trust_scale=True)
             self._built_for = (models, frame.modality)
-        self._recognizer.tuning = self.tuning
+            if outputs:
+                outputs.finish()
+        bound = outputs.bound_labels if outputs else frozenset()
+        if (tuning := with_bound_labels(self.tuning, bound)) != self._recognizer.tuning:
+            self._recognizer.tuning = tuning
         step = self._recognizer.step(frame)
+        if outputs and not self._stopping.is_set():
+            outputs.step(step)
         if not self.is_ready:
             log_hu_moments(step.projections)  # Compiled here, it will not freeze the window later
         return step

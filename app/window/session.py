@@ -5,9 +5,12 @@ import time
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from kinetrace.app.outputs import Dispatcher
+from kinetrace.app.settings import with_bound_labels
 from kinetrace.app.window.feed import Feed
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.events import Event
@@ -16,10 +19,11 @@ from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
 from kinetrace.devices.cameras import open_first_camera
 from kinetrace.devices.capture import Capture, Captured, CaptureState
-from kinetrace.devices.live import CameraUnavailableError
+from kinetrace.devices.live import CameraUnavailableError, Looped
 from kinetrace.devices.opening import SIMULATED
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.source import Source, SourceOptions
+from kinetrace.devices.waiting import await_camera
 
 _STATUS_MS = 200
 _EVENTS_KEPT = 100
@@ -77,6 +81,7 @@ class LiveSession(QObject):
         self.model: Model | None = None  # The one in use
         self.shown: Captured | None = None  # The last frame sent with `frame_ready`
         self.events: deque[Event] = deque(maxlen=_EVENTS_KEPT)  # The latest, of this source
+        self.dispatcher = Dispatcher()
         self._request = _Request(None, "", options)
         self.models = ModelChoice()
         self._tuning = Tuning()
@@ -87,20 +92,31 @@ class LiveSession(QObject):
         self._timer = QTimer(self, interval=_STATUS_MS)
         self._timer.timeout.connect(self._update_status)
 
-    def open(self, name: str | None, preferred: str = "") -> None:
+    def open(
+        self, name: str | None, preferred: str = "", *, wait: bool = False, loop: bool = False
+    ) -> None:
         """Switch source, without waiting. With no name: the `preferred` camera if it is connected,
         else the first one that works, else the simulated performer.
+
+        wait: for a camera that is late, and never fall back. loop: a file starts again at its end.
         """
         self._stop_feed()
-        self._request = _Request(name, preferred, self._request.options)
-        self._feed = Feed(Capture(self._request.open), self.models, self._tuning, self._wake)
+        self._request = request = _Request(name, preferred, self._request.options, wait, loop)
+        self._feed = Feed(
+            Capture(request.open),
+            self.models,
+            self._tuning,
+            self._wake,
+            lambda: None if request.why_fallback else self.dispatcher,
+        )
         self._feed.start(after=self._stopped[-1] if self._stopped else None)
         self._timer.start()
         self._update_status()
 
     def reopen(self) -> None:
         """Try the same again. A fallback looks for a camera anew, and so never becomes a choice."""
-        self.open(None if self.is_fallback else self.name, self._request.preferred)
+        name, request = None if self.is_fallback else self.name, self._request
+        self.open(name, request.preferred, wait=request.wait, loop=request.loop)
 
     def close(self) -> None:
         """Stop, and wait a moment for the threads. A driver that hangs is left behind."""
@@ -109,6 +125,7 @@ class LiveSession(QObject):
         deadline = time.monotonic() + _CLOSE_WAIT_S
         for feed in self._stopped:
             feed.join(max(0, deadline - time.monotonic()))
+        self.dispatcher.close()
         self._update_status()
 
     def set_models(self, models: ModelChoice) -> None:
@@ -134,7 +151,8 @@ class LiveSession(QObject):
     @property
     def enabled_labels(self) -> frozenset[str]:
         """Those of `model` that give events."""
-        return self._tuning.enabled_labels(self.model) if self.model else frozenset()
+        tuning = with_bound_labels(self._tuning, self.dispatcher.bound_labels)
+        return tuning.enabled_labels(self.model) if self.model else frozenset()
 
     @property
     def dropped(self) -> int:
@@ -220,6 +238,7 @@ class LiveSession(QObject):
             state = LiveState.OPENING
             name = feed.capture.source.name if feed.capture.source else self.name
             message = f"Starting {name}…" if name else "Looking for a camera…"
+            message = message if feed.capture.source else self._request.why_waiting or message
         problem, source = f"{feed.model_problem}\n{feed.frame_problem}".strip(), feed.capture.source
         notices = source.notices if source else ()
         return LiveStatus(state, message, problem, notices, self._request.why_fallback)
@@ -232,9 +251,19 @@ class _Request:
     name: str | None
     preferred: str
     options: SourceOptions
+    wait: bool = False
+    loop: bool = False
     why_fallback: str = ""
+    why_waiting: str = ""
 
     def open(self) -> Source:
+        if self.wait:
+            source = await_camera(self.name, self.options, partial(setattr, self, "why_waiting"))
+        else:
+            source = self._open_now()
+        return Looped(source) if self.loop and not source.is_live else source
+
+    def _open_now(self) -> Source:
         if self.name is None:
             try:
                 camera = open_first_camera(self.options, self.preferred)

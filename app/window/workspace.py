@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.window.models import ModelChoice
+from kinetrace.app.window.outputs import OutputControl
 from kinetrace.app.window.performer import PerformerControl
 from kinetrace.app.window.session import LiveSession
 from kinetrace.core.limits import MAX_PEOPLE
@@ -51,6 +52,8 @@ class Workspace(QObject):
         settings_path = platformdirs.user_config_path("kinetrace", appauthor=False) / "window.ini"
         self.settings = QSettings(str(settings_path), QSettings.Format.IniFormat)
         self.performer = PerformerControl(self.live, self.settings, lambda: self.project)
+        self.outputs = OutputControl(self.live.dispatcher, self.settings, lambda: self.project)
+        self.project_changed.connect(self.outputs.load_project)
 
     def open_project(self, project: Project) -> None:
         self.project = project

@@ -40,6 +40,7 @@ def run_application(source: str | None, model: Path | None, options: SourceOptio
     _share_one_heap()
     application = start_qt()
     workspace = memory.restore_workspace(SourceOptions() if file else options, model)
+    workspace.outputs.load_project()
     window = MainWindow(workspace)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))

@@ -20,9 +20,9 @@ def test_recognize_prints_the_events_of_the_python_interface(files):
     result = recognize(files, files.recording)
     assert (result.code, result.err, labels_of(result)) == (0, "", GESTURES)
     for row, event in zip(result.rows, events_of(taught_model(), exam().frames), strict=True):
-        assert list(row) == ["source", "label", "start", "end", "at", "score"]
+        assert list(row) == ["source", "label", "start", "end", "at", "score", "person"]
         wanted = [str(files.recording), event.label, event.start, event.end, event.at, event.score]
-        assert list(row.values()) == pytest.approx(wanted, abs=0.001)
+        assert list(row.values()) == pytest.approx([*wanted, 1], abs=0.001)
 
 
 def test_text_and_csv_hold_the_same_event(files):

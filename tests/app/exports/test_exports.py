@@ -59,9 +59,9 @@ def test_a_row_in_each_format(row_format, expected):
 def test_events_have_the_fields_of_the_commands(recording):
     tables.export_events(path := recording.with_name("e.jsonl"), recording, EVENTS)
     first = {"source": "take 1.mkv", "label": "wave", "start": 0.5, "end": 1.5, "at": 1.9}
-    assert json.loads(path.read_text().splitlines()[0]) == first | {"score": 0.91}
+    assert json.loads(path.read_text().splitlines()[0]) == first | {"score": 0.91, "person": 1}
     tables.export_events(path := recording.with_name("e.CSV"), recording, EVENTS)
-    assert rows_of(path)[2] == ["take 1.mkv", "'=1+1", "1.25", "2.0", "2.5", "0.5"]
+    assert rows_of(path)[2] == ["take 1.mkv", "'=1+1", "1.25", "2.0", "2.5", "0.5", "1"]
 
 
 def test_exported_labels_read_as_a_labels_file(recording):

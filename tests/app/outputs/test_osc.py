@@ -1,76 +1,88 @@
 import socket
 import struct
 import threading
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinetrace.app.outputs import Binding, Control, OscTarget
-from kinetrace.app.outputs.osc import check_address, gesture_address
+from kinetrace.app.outputs import Binding, Bindings, Dispatcher, OscSender, OscTarget
+from kinetrace.app.outputs.osc import address_part, arguments_text, check_address, parse_arguments
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import Event
+from tests.app.outputs.people import event, person, step
 
 
-def event(label="clap", at=3.0, score=0.75):
-    return Event(label, start=1.0, end=2.5, at=at, score=score)
-
-
-def send(receiver, events, bindings=()):
-    with Control(bindings) as control:
-        control.send_osc_to(OscTarget.parse(str(receiver.port)))
-        return [control.send(each) for each in events]
+def send(receiver, events, *bindings):
+    said = []
+    with Dispatcher(Bindings(bindings)) as dispatcher:
+        dispatcher.connect("OSC", OscSender(OscTarget.parse(str(receiver.port))))
+        for each in events:
+            dispatcher.step(replace(step(each.at, person()), events=(each,)))
+            said.append(dispatcher.last_action.partition(": ")[2])
+    return said
 
 
 def test_the_bytes_are_those_of_the_osc_specification(osc_receiver):
-    send(osc_receiver, [event()])
+    send(osc_receiver, [event()], Binding("clap", osc_address="/go"))
     assert osc_receiver.datagrams() == [
+        b"/kinetrace/enter\0\0\0\0,ii\0" + struct.pack(">2i", 1, 1),
+        b"/kinetrace/people\0\0\0,i\0\0" + struct.pack(">i", 1),
         b"/kinetrace/event\0\0\0\0,sfff\0\0\0clap\0\0\0\0" + struct.pack(">3f", 0.75, 1.0, 2.5),
         b"/kinetrace/gesture/clap\0,f\0\0" + struct.pack(">f", 0.75),
+        b"/go\0,f\0\0" + struct.pack(">f", 1),
+        b"/kinetrace/slot/1/gesture/clap\0\0,f\0\0" + struct.pack(">f", 0.75),
+        b"/kinetrace/leave\0\0\0\0,ii\0" + struct.pack(">2i", 1, 1),
+        b"/kinetrace/people\0\0\0,i\0\0" + struct.pack(">i", 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "tail"),
+    [
+        ("", b",\0\0\0"),
+        ("0", b",i\0\0\0\0\0\0"),
+        ('3 .5 go "7" true', b",ifssT\0\0" + struct.pack(">if", 3, 0.5) + b"go\0\0" + b"7\0\0\0"),
+    ],
+)
+def test_a_binding_sends_the_arguments_that_were_typed(osc_receiver, typed, tail):
+    arguments = parse_arguments(typed)
+    assert parse_arguments(arguments_text(arguments)) == arguments
+    send(osc_receiver, [event()], Binding("clap", osc_address="/go", osc_arguments=arguments))
+    assert b"/go\0" + tail in osc_receiver.datagrams(quiet_s=0.02)
+
+
+@pytest.mark.parametrize("typed", ["0,5", "1, 2", '"open', "1e99", "9999999999"])
+def test_arguments_that_are_unclear_or_too_large_are_refused(typed):
+    with pytest.raises(KinetraceError):
+        Binding("clap", osc_arguments=parse_arguments(typed))
 
 
 def test_a_binding_adds_its_address_and_holds_back_weak_and_repeated_events(osc_receiver):
     binding = Binding("clap", osc_address="/lights/next", threshold=0.5, cooldown_s=2)
     events = [event(at=3, score=0.25), event(at=4), event(at=5), event("wave", at=5), event(at=6)]
-    assert send(osc_receiver, events, [binding]) == [
+    assert send(osc_receiver, events, binding) == [
         *("below its threshold", "sent OSC", "cooling down", "sent OSC", "sent OSC")
     ]
-    messages = osc_receiver.messages()
+    messages = osc_receiver.messages(quiet_s=0.02)
     assert [each[1] for each in messages if each[0] == "/kinetrace/event"] == [
         *("clap", "wave", "clap")
     ]
     assert messages.count(("/lights/next", 1.0)) == 2
 
 
-def test_a_new_source_is_not_held_back_by_the_last_ones_cool_down(osc_receiver):
-    with Control([Binding("clap")]) as control:
-        control.send_osc_to(OscTarget(port=osc_receiver.port))
-        control.send(event(at=60))
-        control.restart()
-        assert control.send(event(at=3)) == "sent OSC"
-
-
-def test_nothing_is_sent_once_osc_is_off(osc_receiver):
-    with Control([Binding("clap", key="space")]) as control:
-        control.send_osc_to(OscTarget(port=osc_receiver.port))
-        control.send_osc_to(None)
-        assert control.send(event()) == ""
-    assert osc_receiver.messages() == []
-
-
 @pytest.mark.parametrize("label", ["=1+1", "<b>x</b>", "../x", "a/b c*", "挥手"])
 def test_a_label_arrives_as_it_was_typed(osc_receiver, label):
     send(osc_receiver, [event(label)])
-    (_, sent_label, *_), (address, _) = osc_receiver.messages(quiet_s=0.05)
+    (_, sent_label, *_), (address, _) = osc_receiver.messages(quiet_s=0.02)[2:4]
     assert sent_label == label
     assert [unquote(part) for part in address.split("/")] == ["", "kinetrace", "gesture", label]
 
 
 @given(st.text(min_size=1))
 def test_every_label_has_a_valid_address_of_its_own(label):
-    address = gesture_address(label)
+    address = "/kinetrace/gesture/" + address_part(label)
     check_address(address)
     assert unquote(address.removeprefix("/kinetrace/gesture/")) == label
 
@@ -83,11 +95,12 @@ def test_a_slow_failing_look_up_delays_nobody_and_is_reported(monkeypatch):
         raise socket.gaierror("Name or service not known")
 
     monkeypatch.setattr(socket, "gethostbyname", look_up)
-    with Control() as control:
-        control.send_osc_to(OscTarget("nowhere.invalid", 9000))
-        assert control.send(event()) == "sent OSC"
+    with Dispatcher() as dispatcher:
+        dispatcher.connect("OSC", OscSender(OscTarget("nowhere.invalid", 9000)))
+        dispatcher.step(step(3, person(), clap=1))
+        assert dispatcher.last_action == "clap: sent OSC"
         released.set()
-    assert "nowhere.invalid:9000" in control.problem
+    assert "nowhere.invalid:9000" in dispatcher.problem
 
 
 def test_a_port_alone_means_this_computer():

@@ -17,8 +17,8 @@ CHECKED = Qt.CheckState.Checked
 def test_an_action_is_shown_under_way_then_named_sent_and_kept(
     live_screen, workspace, osc_receiver, qtbot, until
 ):
-    live_screen.control.osc_target.setText(str(osc_receiver.port))
-    live_screen.control.osc_switch.click()
+    live_screen.control.switches.osc_target.setText(str(osc_receiver.port))
+    live_screen.control.switches.osc.click()
     captions = set()
     workspace.live.frame_ready.connect(lambda *_: captions.add(live_screen.verdict.caption))
     until(lambda: workspace.live.shown.frame.time > 1)
@@ -26,7 +26,7 @@ def test_an_action_is_shown_under_way_then_named_sent_and_kept(
     until(lambda: live_screen.verdict.text == "two_hand_wave")
     assert "Under way" in captions
     assert [event.label for event in live_screen.strip.events] == ["two_hand_wave"]
-    assert osc_receiver.messages()[0][:2] == ("/kinetrace/event", "two_hand_wave")
+    assert ("/kinetrace/event", "two_hand_wave") in [m[:2] for m in osc_receiver.messages()]
     assert live_screen.picture.simulated
     workspace.live.open("simulated")
     until(lambda: workspace.live.shown)
