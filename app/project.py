@@ -20,7 +20,9 @@ from kinetrace.core.labels import labels_path
 
 _MOST_NAME_CHARACTERS = 40  # At four bytes each, well inside a file name's 255
 _LOCK_WAIT_S = 10
-_OWN_NAME = re.compile(r"(\d{4}-\d\d-\d\d)_(\d\d)(\d\d)(\d\d)_(?:(.+)_)?[0-9a-f]{6}\.mkv")
+_OWN_NAME = re.compile(
+    r"(\d{4}-\d\d-\d\d)_(\d\d)(\d\d)(\d\d)_(?:(.+)_)?[0-9a-f]{6}\.(?:mkv|pose\.npz)"
+)
 
 
 def file_name_part(text: str) -> str:

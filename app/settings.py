@@ -32,11 +32,13 @@ class Settings:
 
     camera: such as "webcam:1", or empty for the first one found. Never a file or the simulator.
     model: empty for the project's own if it has one; BUNDLED; or a path from the project's folder.
+    landmarks_only: the window records landmark files, and never a picture.
     """
 
     camera: str = ""
     model: str = ""
     tuning: Tuning = field(default_factory=Tuning)
+    landmarks_only: bool = False
 
     def __post_init__(self) -> None:
         if self.camera and not parse_camera_name(self.camera):
@@ -119,6 +121,7 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     jitter_px: _Size = _USUAL.jitter_px
     motion_threshold_mm: _Size = _USUAL.motion_threshold_mm
     decay_s: Annotated[float, Meta(gt=0, le=60)] = _USUAL.decay_s
+    landmarks_only: bool = False
 
 
 def _from_fields(fields: dict[str, Any], version: int) -> Settings:
@@ -135,7 +138,7 @@ def _from_fields(fields: dict[str, Any], version: int) -> Settings:
         extra_labels=frozenset(stored.besides),
         zone=Zone(*stored.zone) if stored.zone else None,
     )
-    return Settings(stored.camera.strip(), stored.model.strip(), tuning)
+    return Settings(stored.camera.strip(), stored.model.strip(), tuning, stored.landmarks_only)
 
 
 def _to_stored(settings: Settings) -> _Stored:
@@ -155,4 +158,5 @@ def _to_stored(settings: Settings) -> _Stored:
         jitter_px=float(tuning.jitter_px),
         motion_threshold_mm=float(tuning.motion_threshold_mm),
         decay_s=float(tuning.decay_s),
+        landmarks_only=settings.landmarks_only,
     )

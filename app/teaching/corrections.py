@@ -1,6 +1,6 @@
 """Turning a wrong or a missed event into a take, and the model in use into one that knows it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,9 @@ from kinetrace.core.models.model import Model
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.progress import Progress, quietly
 from kinetrace.core.representation.segments import propose_segments
+from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.core.training.fitting import train
+from kinetrace.devices.poses import is_pose_path, pose_frame
 from kinetrace.devices.source import SourceOptions
 
 LEAD_IN_S, LEAD_OUT_S = 1.4, 0.7  # Saved around the label, so that a reader finds the person
@@ -88,7 +90,7 @@ def _is_incidental(performance: Performance) -> bool:
 def save_take(project: Project, frames: Iterable[Frame], label: Label) -> Entry:
     """Write the frames to a new recording of the project. The label is in their times."""
     with new_recorder(project, f"{_TITLE} {label.label}", label.subject) as recorder:
-        for frame in frames:
+        for frame in _landmarks_in(frames) if is_pose_path(recorder.path) else frames:
             recorder.write(frame)
     if recorder.error or recorder.start_time is None:
         raise KinetraceError(recorder.error or "There are no frames to save.")
@@ -96,6 +98,13 @@ def save_take(project: Project, frames: Iterable[Frame], label: Label) -> Entry:
     end = min(label.end - zero, recorder.duration_s)
     add_label(recorder.path, replace(label, start=max(label.start - zero, 0), end=end))
     return Entry(recorder.path, *read_labels(labels_path(recorder.path)))
+
+
+def _landmarks_in(frames: Iterable[Frame]) -> Iterator[Frame]:
+    tracker = Tracker(trust_scale=True)
+    for frame in frames:
+        if tracker.step(frame):
+            yield pose_frame(frame, {each.number: each.landmarks for each in tracker.scene.people})
 
 
 def retrain(

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Protocol
 
 from kinetrace.app.project import Project
+from kinetrace.app.settings import load_settings
 from kinetrace.app.teaching.takes import SIMULATED_PERSON, add_label
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
+from kinetrace.devices.poses import POSE_SUFFIX
 from kinetrace.devices.recorder import Recorder
 
 _SHORTEST_LABEL_S = 0.1
@@ -15,7 +17,7 @@ _WRITTEN_AFTER_S = 0.3  # The encoder holds back the last frame or two
 
 
 class Recordable(Protocol):
-    """Whatever gives each of its frames to a recorder while one is set."""
+    """Whatever gives each of its frames, or their landmarks, to a recorder while one is set."""
 
     @property
     def recorder(self) -> Recorder | None: ...
@@ -25,9 +27,11 @@ class Recordable(Protocol):
 
 
 def new_recorder(project: Project, title: str, subject: str) -> Recorder:
+    """Raises KinetraceError if the project's settings cannot be read: they may forbid pictures."""
+    landmarks_only = load_settings(project).landmarks_only
     is_simulated = subject == SIMULATED_PERSON
     path = project.new_recording_path(f"{SIMULATED_PERSON} {title}" if is_simulated else title)
-    recorder = Recorder(path)
+    recorder = Recorder(path.with_suffix(POSE_SUFFIX) if landmarks_only else path)
     recorder.is_simulated = is_simulated
     return recorder
 

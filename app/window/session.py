@@ -1,9 +1,10 @@
 """The live source as the screens see it. Used from the window's thread only."""
 
+import math
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
@@ -14,13 +15,16 @@ from kinetrace.app.settings import with_bound_labels
 from kinetrace.app.window.feed import Feed
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.events import Event
+from kinetrace.core.frame import Frame
 from kinetrace.core.models.model import Model
-from kinetrace.core.recognition.steps import Tuning
+from kinetrace.core.recognition.steps import PersonStep, Step, Tuning
+from kinetrace.core.timing import is_due
 from kinetrace.devices import open_source
 from kinetrace.devices.cameras import open_first_camera
 from kinetrace.devices.capture import Capture, Captured, CaptureState
 from kinetrace.devices.live import CameraUnavailableError, Looped
 from kinetrace.devices.opening import SIMULATED
+from kinetrace.devices.poses import is_pose_path, pose_frame
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.source import Source, SourceOptions
 from kinetrace.devices.waiting import await_camera
@@ -87,6 +91,9 @@ class LiveSession(QObject):
         self._tuning = Tuning()
         self._feed: Feed | None = None
         self._stopped: list[Feed] = []
+        self._pose_recorder: Recorder | None = None
+        self._posed_at = -math.inf
+        self._people: tuple[PersonStep, ...] = ()  # The same tuple from one sample to the next
         self._wake_pending = threading.Event()
         self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=_STATUS_MS)
@@ -170,13 +177,28 @@ class LiveSession(QObject):
 
     @property
     def recorder(self) -> Recorder | None:
-        """Gets every frame of the open source while it is set. Whoever sets it also closes it."""
-        return self._feed.capture.recorder if self._feed else None
+        """Gets every frame of the open source while it is set. Whoever sets it also closes it.
+
+        One that writes a landmark file gets the landmarks of each sample instead.
+        """
+        return (self._pose_recorder or self._feed.capture.recorder) if self._feed else None
 
     @recorder.setter
     def recorder(self, recorder: Recorder | None) -> None:
+        takes_poses = recorder is not None and is_pose_path(recorder.path)
+        self._pose_recorder, self._posed_at = recorder if takes_poses else None, -math.inf
         if self._feed:
-            self._feed.capture.recorder = recorder
+            self._feed.capture.recorder = None if takes_poses else recorder
+
+    def _record_poses(self, frame: Frame, step: Step) -> None:
+        is_sample = (
+            step.people is not self._people if step.people else is_due(step.time, self._posed_at)
+        )
+        self._people = step.people
+        if self._pose_recorder and is_sample:
+            seen = {p.number: p.person.landmarks for p in step.people if not p.is_hidden}
+            self._pose_recorder.offer(replace(pose_frame(frame, seen), time=step.time))
+            self._posed_at = step.time
 
     def _stop_feed(self) -> None:
         if self._feed is None:
@@ -185,7 +207,7 @@ class LiveSession(QObject):
         self.source_closing.emit()
         self._feed.stop()
         self._stopped.append(self._feed)
-        self._feed = self.shown = None
+        self._feed = self.shown = self._pose_recorder = None
 
     def _wake(self) -> None:
         """Called on the recognition thread. A busy window finds one call waiting, not a queue."""
@@ -204,6 +226,7 @@ class LiveSession(QObject):
         while feed is self._feed and feed.steps:
             each = feed.steps.popleft()
             self.events.extend(each.events)
+            self._record_poses(captured.frame, each)
             self.stepped.emit(each)
             for event in each.events:
                 if feed is self._feed:

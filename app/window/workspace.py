@@ -1,23 +1,42 @@
 """What the screens share. Used from the window's thread only."""
 
+from collections.abc import Callable
+from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from kinetrace.app.project import Project
+from kinetrace.app.settings import (
+    Settings,
+    change_settings,
+    load_settings,
+    model_path,
+    model_setting,
+)
 from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.outputs import OutputControl
 from kinetrace.app.window.performer import PerformerControl
 from kinetrace.app.window.session import LiveSession
+from kinetrace.core.errors import KinetraceError
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.recognition.steps import Step, Tuning
 from kinetrace.devices.source import SourceOptions
 
 
+def user_settings() -> QSettings:
+    """What is this user's rather than a project's."""
+    path = platformdirs.user_config_path("kinetrace", appauthor=False) / "window.ini"
+    return QSettings(str(path), QSettings.Format.IniFormat)
+
+
 class Workspace(QObject):
     """The project, the model, the tuning and the live source, with a signal for each change.
+
+    stored: the project's settings. stored_problem: why they cannot be read or saved, or empty.
 
     A screen is a QWidget that takes the workspace, and is built when it is first shown. The main
     window uses these members of a screen if it has them:
@@ -33,6 +52,7 @@ class Workspace(QObject):
     project_changed = Signal()
     model_changed = Signal()
     tuning_changed = Signal()
+    stored_changed = Signal()
     recordings_changed = Signal()  # Sent by any screen that adds or removes takes or edits labels
     replayed_changed = Signal(object)  # Sent by Replay: the path on show, or None
     replay_requested = Signal(object, object)
@@ -45,18 +65,22 @@ class Workspace(QObject):
         self._stated: dict[Path, SourceOptions] = {}
         self.models = ModelChoice()
         self.tuning = Tuning()
+        self.stored = Settings()
+        self.stored_problem = ""
         self.mirror_view = True
         self.selected_person: int | None = None  # Of the live source, by a click
         self.live = LiveSession(camera_options or SourceOptions(), parent=self)
         self.live.source_closing.connect(lambda: self.select_person(None))
-        settings_path = platformdirs.user_config_path("kinetrace", appauthor=False) / "window.ini"
-        self.settings = QSettings(str(settings_path), QSettings.Format.IniFormat)
+        self.settings = user_settings()
         self.performer = PerformerControl(self.live, self.settings, lambda: self.project)
         self.outputs = OutputControl(self.live.dispatcher, self.settings, lambda: self.project)
         self.project_changed.connect(self.outputs.load_project)
+        self._load_stored()
 
     def open_project(self, project: Project) -> None:
+        """Switch to another project, and to its model and tuning."""
         self.project = project
+        self._load_stored()
         self.project_changed.emit()
 
     def state_options(self, path: Path, options: SourceOptions) -> None:
@@ -74,17 +98,43 @@ class Workspace(QObject):
         """
         self.choose(ModelChoice(path).loaded())
 
-    def choose(self, models: ModelChoice) -> None:
+    def choose(self, models: ModelChoice, keep: bool = True) -> None:
         """As `use_model`, without waiting for the file: if it is bad, the screens will say so."""
         self.models = models
         self.live.set_models(models)
+        if keep:
+            self.keep(model=model_setting(self.project, models.path))
         self.model_changed.emit()
 
-    def tune(self, tuning: Tuning) -> None:
-        if tuning != self.tuning:
-            self.tuning = tuning
+    def tune(self, tuning: Tuning, keep: bool = True) -> None:
+        """Only what this changes is kept, so that what was given for one run stays so."""
+        before, self.tuning = self.tuning, tuning
+        if tuning != before:
             self.live.set_tuning(tuning)
+            if keep:
+                self._change_stored(lambda now: {"tuning": _rebased(now.tuning, before, tuning)})
             self.tuning_changed.emit()
+
+    def keep(self, **changes: Any) -> None:
+        """Save these fields of the project's settings."""
+        self._change_stored(lambda _: changes)
+
+    def _change_stored(self, changes_to: Callable[[Settings], dict[str, Any]]) -> None:
+        try:
+            change_settings(self.project, **changes_to(load_settings(self.project)))
+            self.stored, self.stored_problem = load_settings(self.project), ""
+        except KinetraceError as error:
+            self.stored_problem = f"The change is not saved. {error}"
+        self.stored_changed.emit()
+
+    def _load_stored(self) -> None:
+        try:
+            self.stored, self.stored_problem = load_settings(self.project), ""
+        except KinetraceError as error:
+            self.stored, self.stored_problem = Settings(), f"{error} The defaults are in use."
+        self.tune(self.stored.tuning, keep=False)
+        self.choose(ModelChoice(model_path(self.project, self.stored)), keep=False)
+        self.stored_changed.emit()
 
     def select_person(self, number: int | None) -> None:
         self.selected_person = number
@@ -104,3 +154,15 @@ class Workspace(QObject):
     def say(self, message: str) -> None:
         """Show a passing message in the status bar."""
         self.message_posted.emit(message)
+
+
+def _rebased(stored: Tuning, before: Tuning, after: Tuning) -> Tuning:
+    """`stored` with the changes that lead from `before` to `after`."""
+    changes = {}
+    for field in fields(Tuning):
+        kept, old, new = (getattr(each, field.name) for each in (stored, before, after))
+        if all(isinstance(each, frozenset) for each in (kept, old, new)):
+            changes[field.name] = (kept - (old - new)) | (new - old)
+        elif new != old:
+            changes[field.name] = new
+    return replace(stored, **changes)

@@ -75,6 +75,7 @@ class ActionsPanel(QWidget):
 
         workspace.live.status_changed.connect(self._refresh)
         workspace.tuning_changed.connect(self._refresh)
+        workspace.outputs.changed.connect(self._refresh)
         self._refresh()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -47,6 +47,7 @@ class LiveCorrector(CorrectionButtons):
         self._live.source_closing.connect(self.recent.clear)
         self._live.status_changed.connect(self._show_labels)
         workspace.tuning_changed.connect(self._show_labels)
+        workspace.outputs.changed.connect(self._show_labels)
         self._show_labels()
 
     def _show_labels(self) -> None:

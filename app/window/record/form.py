@@ -51,6 +51,7 @@ class PlanForm(Card):
         self.takes.setAccessibleName("Takes of each gesture")
         self.then_train = QCheckBox("Then train and go to Live")
         self.then_train.setChecked(True)
+        self.landmarks_only = QCheckBox("Keep landmarks only, no pictures")
         self.summary = text_label(wrap=True)
         self.start_button = button("Start", start, "primary")
         self.start_button.setMinimumHeight(40)
@@ -79,7 +80,7 @@ class PlanForm(Card):
         self.body.addWidget(self.names, 1)
         self.body.addWidget(self.example)
         self.body.addLayout(details)
-        for widget in (self.then_train, self.summary, self.start_button):
+        for widget in (self.landmarks_only, self.then_train, self.summary, self.start_button):
             self.body.addWidget(widget)
 
     @property

@@ -22,7 +22,7 @@ from kinetrace.app.window.widgets.live_picture import LivePicture
 from kinetrace.app.window.widgets.parts import Banner, Card, action, as_caption, button, text_label
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.events import NOTHING
-from kinetrace.core.frame import Frame
+from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.recognition.steps import Step
 
 _SIDE_PX = 290
@@ -30,6 +30,10 @@ _KEY_NAME_PX = 150
 _PLACING = (
     "Stand or sit where you will use the gestures, with room for them in the picture. "
     "If others are in view, click the person to record."
+)
+_LANDMARKS_OF_DEPTH = (
+    "Landmark files train colour models, which this depth camera cannot use. "
+    "To teach it gestures, keep the pictures or choose a webcam."
 )
 _SIMULATED = (
     "The simulated performer stands in for you, and makes up a movement for each name. "
@@ -77,7 +81,9 @@ class RecordScreen(QWidget):
         self.takes.listed.connect(
             lambda: self.form.set_known_gestures(list(by_gesture(self.takes.entries)))
         )
+        self.form.landmarks_only.clicked.connect(lambda is_on: workspace.keep(landmarks_only=is_on))
         workspace.live.status_changed.connect(self._show_source)
+        workspace.stored_changed.connect(self._show_source)
         self._show_state()
 
     def _lay_out(self) -> None:
@@ -121,7 +127,8 @@ class RecordScreen(QWidget):
         form = self.form
         if self.controller.session or not form.start_button.isEnabled():
             return
-        self._trains_afterwards = form.then_train.isChecked()
+        is_of_no_use = self.banner.text() == _LANDMARKS_OF_DEPTH
+        self._trains_afterwards = form.then_train.isChecked() and not is_of_no_use
         if form.is_guided:
             self.controller.guide(plan_takes(form.gestures, form.subject, form.takes.value()))
         else:
@@ -177,7 +184,14 @@ class RecordScreen(QWidget):
         live, controller = self._workspace.live, self.controller
         has_failed = live.status.state is LiveState.FAILED
         self.form.set_source(live.source is not None and not has_failed, controller.is_simulated)
-        self.banner.set_text(controller.failure or (live.status.message if has_failed else ""))
+        landmarks_only = self._workspace.stored.landmarks_only
+        self.form.landmarks_only.setChecked(landmarks_only)
+        is_depth = live.source and live.source.modality is not Modality.COLOR
+        self.banner.set_text(
+            controller.failure
+            or (live.status.message if has_failed else self._workspace.stored_problem)
+            or (_LANDMARKS_OF_DEPTH if landmarks_only and is_depth else "")
+        )
         self._advice.setText(_SIMULATED if controller.is_simulated else _PLACING)
         self._advice.setVisible(controller.session is None)
 

@@ -25,7 +25,6 @@ from kinetrace.app.project import Project
 from kinetrace.app.window import theme
 from kinetrace.app.window.corrections import Corrections
 from kinetrace.app.window.jobs import Job
-from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.shell import memory
 from kinetrace.app.window.shell.meter import Meter
@@ -142,11 +141,12 @@ class MainWindow(QMainWindow):
         self.sources.show_replayed(name == "Replay")
 
     def open_project(self, project: Project) -> None:
-        """Switch to another project, and to its model if it has one."""
+        """Switch to another project, and to its camera if it names one."""
         self._finish_work()
         self.workspace.open_project(project)
-        has_model = project.model_path.exists()
-        self.workspace.choose(ModelChoice(project.model_path if has_model else None))
+        live, camera = self.workspace.live, self.workspace.stored.camera
+        if camera and camera != live.name and live.status.state is not LiveState.OFF:
+            live.open(None, preferred=camera)
 
     def quit(self, status: int = 0) -> None:
         """Close, even from under an open dialog."""
@@ -194,7 +194,7 @@ class MainWindow(QMainWindow):
         elif simulated_performers(last := memory.last_source(self.workspace.settings)):
             live.open(last)
         else:
-            live.open(None, preferred=last)
+            live.open(None, preferred=self.workspace.stored.camera or last)
 
     def _show_menus_of(self, screen: QWidget) -> None:
         bar = self.menuBar()
@@ -210,6 +210,8 @@ class MainWindow(QMainWindow):
 
     def _choose_source(self, source: str) -> None:
         self.workspace.settings.setValue("source", source)
+        if not simulated_performers(source):
+            self.workspace.keep(camera=source)
         self.workspace.live.open(source)
         if not PLACES[self.place].shows_live_source:
             self.show_place("Live")

@@ -2,62 +2,60 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from kinetrace.app.project import Project
+from kinetrace.app.settings import change_settings, model_setting, settings_path
 from kinetrace.app.window.models import ModelChoice
-from kinetrace.app.window.workspace import Workspace
+from kinetrace.app.window.workspace import Workspace, user_settings
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.source import SourceOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def restore_workspace(camera_options: SourceOptions, model: Path | None) -> Workspace:
-    """The workspace as it was left, which from now on notes each change as it happens.
-
-    `model` replaces the remembered one for this run only.
-    """
-    workspace = Workspace(Project.default(), camera_options)
-    settings = workspace.settings
+def restore_workspace(
+    camera_options: SourceOptions, model: Path | None, project: Path | None = None
+) -> Workspace:
+    """The workspace as it was left. `model` and `project` replace those for this run only."""
+    settings = user_settings()
     folder = _text(settings, "project")
-    if folder and Path(folder).is_dir():
-        workspace.open_project(Project(Path(folder)))
+    last = Project(Path(folder)) if folder and Path(folder).is_dir() else Project.default()
+    if _text(settings, "version") == "1":
+        _move_into_project(settings, last)
+    workspace = Workspace(Project(project) if project else last, camera_options)
     workspace.mirror_view = _text(settings, "mirror_view") != "false"
-    with suppress(KinetraceError, KeyError, TypeError, ValueError):
-        stored = dict(json.loads(_text(settings, "tuning")))
-        off = frozenset(stored.pop("disabled_labels"))
-        extra = frozenset(stored.pop("extra_labels", ()))
-        for name in ("gestures", "max_people", "zone"):
-            stored.pop(name, None)
-        posture_events = stored.pop("posture_events", False) is True
-        numbers = {name: float(value) for name, value in stored.items()}
-        workspace.tune(
-            Tuning(
-                disabled_labels=off, extra_labels=extra, posture_events=posture_events, **numbers
-            )
-        )
-    if chosen := model or _text(settings, "model"):
-        workspace.choose(ModelChoice(Path(chosen)))
+    if model:
+        workspace.choose(ModelChoice(model), keep=False)
 
     def remember_project() -> None:
-        settings.setValue("project", str(workspace.project.folder.absolute()))
+        workspace.settings.setValue("project", str(workspace.project.folder.absolute()))
 
-    def remember_tuning() -> None:
-        settings.setValue("tuning", json.dumps(asdict(workspace.tuning), default=sorted))
-
-    settings.setValue("version", FORMAT_VERSION)
+    workspace.settings.setValue("version", FORMAT_VERSION)
     workspace.project_changed.connect(remember_project)
-    workspace.tuning_changed.connect(remember_tuning)
-    workspace.model_changed.connect(
-        lambda: settings.setValue("model", str(workspace.models.path or ""))
-    )
     return workspace
+
+
+def _move_into_project(settings: QSettings, project: Project) -> None:
+    """Version 1 kept the model and the tuning here."""
+    if settings_path(project).exists():
+        return
+    if settings.contains("model"):
+        path = Path(chosen) if (chosen := _text(settings, "model")) else None
+        with suppress(KinetraceError):
+            change_settings(project, model=model_setting(project, path))
+    with suppress(KinetraceError, KeyError, TypeError, ValueError):
+        stored = dict(json.loads(_text(settings, "tuning")))
+        off = frozenset(map(str, stored.pop("disabled_labels")))
+        postures = stored.pop("posture_events", False) is True
+        numbers: dict[str, Any] = {name: float(value) for name, value in stored.items()}
+        tuning = Tuning(disabled_labels=off, posture_events=postures, **numbers)
+        change_settings(project, tuning=tuning)
 
 
 def last_source(settings: QSettings) -> str:

@@ -1,15 +1,23 @@
+from itertools import islice
+
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.project import Project
+from kinetrace.app.teaching.corrections import save_take
 from kinetrace.app.teaching.guide import Phase
 from kinetrace.app.teaching.takes import list_takes
 from kinetrace.app.teaching.training import read_project
-from kinetrace.core.frame import Modality
+from kinetrace.core.events import NOTHING, Label
+from kinetrace.core.frame import Intrinsics, Modality
+from kinetrace.core.landmarks import Joint
 from kinetrace.core.tracking.tracker import Tracker
+from kinetrace.devices import open_source
 from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.simulation import SimulatedSource
 
 
 def names_in(project):
@@ -39,6 +47,33 @@ def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, 
     monkeypatch.setattr(Tracker, "step", lambda *_: pytest.fail("The take was read again"))
     (take,) = read_project(workspace.project, workspace.options_for, only=guide.saved[:1]).gestures
     assert take.label == "salute"
+
+
+def test_a_project_of_landmarks_keeps_no_picture(open_record, click, until):
+    record = open_record("salute")
+    project = record.window().workspace.project
+    record.form.landmarks_only.click()
+    assert "webcam" in record.banner.text()
+    click(record.form.free_tab)
+    click(record.form.start_button)
+    free = record.controller.session
+    until(lambda: free.recording.recorder.duration_s > 1.5)
+    record.controller.mark("salute")
+    until(lambda: free.saved_count)
+    record.controller.stop()
+    (take,), _ = list_takes(project)
+    with open_source(take.path) as source:
+        frames = list(source)
+    assert all(frame.depth is None and frame.color is None for frame in frames)
+    wrists = [each.body[Joint.LEFT_WRIST, 1] for f in frames for each in f.poses.people.values()]
+    assert np.ptp(wrists) > 30, "the saluting hand rises"
+
+    frames = islice(
+        SimulatedSource(actions=(), lens=Intrinsics.pinhole(240, 216, 189), color=False), 30
+    )
+    corrected = save_take(project, frames, Label(0.2, 0.8, NOTHING))
+    assert project.recordings() == sorted([take.path, corrected.path])
+    assert not list(project.folder.rglob("*.mkv"))
 
 
 def test_on_colour_one_click_ends_in_live(main_window, open_record, click, until, monkeypatch):
