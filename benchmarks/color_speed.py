@@ -33,8 +33,8 @@ def scenes(data: Path) -> Iterator[tuple[str, list[Frame]]]:
     yield "Waving at 1 m", waving("s1_1m")
     yield "Waving at 4 m", waving("s3_4m")
     yield "Signing, with rests", read(data / "everyday/signs/thanks.mp4")
-    yield "Standing still at 1 m", still("s1_1m")
-    yield "Standing still at 4 m", still("s3_4m")
+    yield "Standing still at 1 m", still("s3_1m")
+    yield "Standing still at 4 m", still("s5_4m")
     yield "An empty room", read(data / "everyday/visitors.mp4", end_s=4)
     clips = [f"s{person}_4m" for person in (1, 3, 5, 7)]
     yield "Four people, one waving", side_by_side([waving(clips[0]), *map(still, clips[1:])], 200)

@@ -15,7 +15,7 @@ PACKAGES = {"mediapipe": ["mediapipe==0.10.21", "numpy<2"], "hpelm": ["hpelm==1.
 
 
 def ask(peer: str, script_name: str = "", **arrays: np.ndarray) -> dict[str, Any]:
-    """Run time_PEER.py, or another script, on these arrays, and return the figures that it prints last."""
+    """Run a script (time_PEER.py by default) on these arrays, and return its last line of JSON."""
     python, script = _environment(peer), Path(__file__).with_name(script_name or f"time_{peer}.py")
     with tempfile.TemporaryDirectory() as folder:
         np.savez(given := Path(folder, "given.npz"), **arrays)

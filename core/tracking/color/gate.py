@@ -26,9 +26,11 @@ class Gate:
         self._crop, self._size, self._watched = crop, size, watched
         self._seen = self._thumbnail(video)
 
-    def changed_pixels(self, video: Video) -> int:
+    def changed_pixels(self, video: Video, least_change: float = 1.0) -> int:
+        """least_change: in thresholds. An edge that shifts by half a pixel stays under 2."""
         now = self._thumbnail(video)
-        changed = change(now, self._seen, compare_lighting(now, self._seen, _SAMPLE_STRIDE)) > 1
+        lighting = compare_lighting(now, self._seen, _SAMPLE_STRIDE)
+        changed = change(now, self._seen, lighting) > least_change
         return int(np.count_nonzero(changed if self._watched is None else changed & self._watched))
 
     def _thumbnail(self, video: Video) -> np.ndarray:

@@ -23,6 +23,7 @@ class Head:
         self._degrees: np.ndarray | None = None
         self._crop: Crop | None = None
         self._gate: Gate | None = None
+        self._centre_px = np.zeros(2)
         self._missed_at = -math.inf
 
     def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
@@ -41,6 +42,9 @@ class Head:
             across = body[EARS[0], :2] - body[EARS[1], :2]
             up = np.array([across[1], -abs(across[0])])
             crop = Crop.upright(centre, up, _ROUGH_CROP_MM * px_per_mm)
+        elif math.dist(centre, self._centre_px) > _WELL_CENTRED * crop.side:
+            crop = crop.moved(centre - self._centre_px)
+        self._centre_px = centre
         face = find_face(color, crop)
         better = crop_around_face(face.points)
         # The angles lean with the crop, so a badly placed one would show as a nod.

@@ -20,7 +20,7 @@ from kinetrace.core.tracking.color.video import Video
 
 _LEAST_SIDE_PX = 32
 _SMALL_TILE, _MOST_TILES_ACROSS, _TILE_STEP = 0.6, 6, 0.75
-_IDLE_S = 2.5
+_IDLE_S = 3.0
 # For new motion in an empty room and beside people, and for motion that has been searched before
 _SOON_S, _LATER_S, _AGAIN_S = 0.19, 0.45, 1.5
 _REMEMBERED_S = 10.0

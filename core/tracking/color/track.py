@@ -34,6 +34,7 @@ _BEHIND_SHARE = 0.3
 _LEAVING_MM, _LEAVING_SHARE = 500.0, 0.15  # From the picture's side
 _GATE_SIZE, _LEAST_CHANGED_PX = 96, 6
 _REFRESH_S = 2.0
+_CALM_S, _CALM_CHANGE = 1.0, 2.0  # Everybody sways, which is no reason to hurry
 _MASK_S = 0.3
 _HAND_STEP_MM = 40.0  # Between two poses; more than the network's tremor
 _ARM_MM = 100.0
@@ -92,7 +93,8 @@ class Track:
         is_doubtful = not self.is_seen or self.clarity < CLEAR
         if is_doubtful or self._hand_moves or video.time - self.seen_at >= _REFRESH_S:
             return True
-        return self._gate.changed_pixels(video) >= _LEAST_CHANGED_PX
+        is_calm = not self.is_gesturing and video.time - self.seen_at < _CALM_S
+        return self._gate.changed_pixels(video, _CALM_CHANGE if is_calm else 1) >= _LEAST_CHANGED_PX
 
     def measure(self, video: Video) -> Pose:
         """The pose where they are expected to be. It is theirs only once it is accepted."""
