@@ -105,6 +105,10 @@ class RecordingController(QObject):
         if isinstance(session, Guide) and session.phase is not before:
             self._announce(session)
         self.advanced.emit()
+        # Training would otherwise start again on the take that is half read.
+        if isinstance(session, Guide) and session.phase is Phase.DONE and not self.reader.is_busy:
+            self.stop()
+            self.completed.emit()
 
     def _announce(self, guide: Guide) -> None:
         if guide.phase is Phase.PERFORMING:
@@ -113,8 +117,7 @@ class RecordingController(QObject):
         elif guide.phase is Phase.SAVED:
             self.reader.add(guide.saved[-1])
         elif guide.phase is Phase.DONE:
-            self.stop()
-            self.completed.emit()
+            self.reader.skip_waiting()
 
     def _check_source(self) -> None:
         status = self._live.status

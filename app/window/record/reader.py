@@ -29,9 +29,12 @@ class BackgroundReader(QObject):
         if self._job is None:
             self._read_next()
 
-    def stop(self) -> None:
-        """Whoever reads next has both cores for the rest."""
+    def skip_waiting(self) -> None:
+        """Whoever reads next has every core for those."""
         self._waiting.clear()
+
+    def stop(self) -> None:
+        self.skip_waiting()
         if self._job:
             self._job.cancel()
 
