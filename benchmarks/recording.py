@@ -24,6 +24,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from kinetrace.core.frame import Frame
 from kinetrace.devices import SourceOptions, open_source
 from kinetrace.devices.cameras.camera import Camera
 from kinetrace.devices.cameras.driver import Device, Shot
@@ -61,6 +62,13 @@ def stream(loop_path, *_):
         shot = SimpleNamespace(depth=depth, color=jpeg, depth_timestamp_usec=number * 1e6 / FPS)
         yield Shot(k4a.frame_of(shot, frame.intrinsics), missed)
         number += 1
+
+
+def stream_color(loop_path, *_):
+    """The same as from a webcam, at 640x480."""
+    for shot in stream(loop_path):
+        color = cv2.resize(shot.frame.color, (640, 480))
+        yield replace(shot, frame=Frame(shot.frame.time, color=color))
 
 
 def record_while_recognising(driver, recognizer, path, seconds):

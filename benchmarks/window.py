@@ -4,8 +4,9 @@
 
 Each column is a fresh process that runs the product's own window, on your display or under
 `xvfb-run`. "camera" is recording.py's stand-in for an Azure Kinect (640x576 depth and 720p colour
-at 30 fps) in a driver's process, whose CPU time is not counted. "simulated" includes rendering the
-performer. `--first-start` adds a run with no compiled kernels. Memory needs Linux or macOS.
+at 30 fps) in a driver's process, whose CPU time is not counted; "webcam" is its colour alone, at
+640x480. "simulated" includes rendering the performer.
+`--first-start` adds a run with no compiled kernels. Memory needs Linux or macOS.
 """
 
 import argparse
@@ -93,17 +94,19 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def open_stand_in(folder):
+def open_stand_in(folder, is_webcam):
     from dataclasses import replace
     from functools import partial
 
     import recording
 
     from kinetrace.devices.cameras.camera import Camera
-    from kinetrace.devices.cameras.drivers import k4a
+    from kinetrace.devices.cameras.drivers import k4a, webcam
 
-    stream = partial(recording.stream, folder / "loop.pickle")
-    driver = replace(k4a.DRIVER, find=recording.find, stream=stream)
+    stream = partial(
+        recording.stream_color if is_webcam else recording.stream, folder / "loop.pickle"
+    )
+    driver = replace((webcam if is_webcam else k4a).DRIVER, find=recording.find, stream=stream)
     return lambda name, options: Camera("stand-in", driver, 0, "", options)
 
 
@@ -121,9 +124,12 @@ def run_window(source, folder, launched, seconds):
         probes[source].after_drawing.start()
 
     LivePicture.draw = watched_draw
-    if source == "camera":
-        session.open_source = open_stand_in(folder)
-    with mock.patch("platformdirs.user_config_path", return_value=folder):
+    if source != "simulated":
+        session.open_source = open_stand_in(folder, source == "webcam")
+    with (
+        mock.patch("platformdirs.user_config_path", return_value=folder),
+        mock.patch("platformdirs.user_documents_path", return_value=folder),
+    ):
         return run("k4a" if source == "camera" else source, None, SourceOptions())
 
 
@@ -141,7 +147,7 @@ def measure_all(seconds, first_start):
         folder = Path(scratch)
         (folder / "loop.pickle").write_bytes(pickle.dumps(render_loop()))
         measure("simulated", folder, 1)  # Fills the cache of compiled kernels
-        runs = {name: measure(name, folder, seconds) for name in ("camera", "simulated")}
+        runs = {name: measure(name, folder, seconds) for name in ("camera", "webcam", "simulated")}
         if first_start:
             cache = str(folder / "kernels")
             runs["first start"] = measure("simulated", folder, 3, NUMBA_CACHE_DIR=cache)
