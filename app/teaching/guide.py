@@ -33,21 +33,23 @@ class Phase(Enum):
     DONE = auto()
 
 
-def expected_duration_s(cues: Sequence[PlannedTake]) -> float:
-    performing_s = sum(NOTHING_S if cue.gesture == NOTHING else _USUAL_TAKE_S for cue in cues)
-    return performing_s + len(cues) * (COUNTDOWN_S + _NOTICE_S)
+def expected_duration_s(plan: Sequence[PlannedTake]) -> float:
+    performing_s = sum(
+        NOTHING_S if planned.gesture == NOTHING else _USUAL_TAKE_S for planned in plan
+    )
+    return performing_s + len(plan) * (COUNTDOWN_S + _NOTICE_S)
 
 
 class Guide:
-    """Records each cue to a file of its own, which is complete and labelled when SAVED begins.
+    """Records each take to a file of its own, which is complete and labelled when SAVED begins.
 
-    index: of the cue under way.
+    index: of the take under way.
     saved: the recordings that are complete.
     remaining_s, total_s: of the countdown, or of doing nothing in particular.
     """
 
-    def __init__(self, cues: Sequence[PlannedTake], project: Project, camera: Recordable) -> None:
-        self.cues = cues
+    def __init__(self, plan: Sequence[PlannedTake], project: Project, camera: Recordable) -> None:
+        self.plan = plan
         self.index = 0
         self.phase = Phase.WAITING
         self.remaining_s = self.total_s = 0.0
@@ -59,8 +61,8 @@ class Guide:
         self._phase_s = self._still_s = self._unseen_s = 0.0
 
     @property
-    def cue(self) -> PlannedTake:
-        return self.cues[self.index]
+    def planned(self) -> PlannedTake:
+        return self.plan[self.index]
 
     @property
     def saved_count(self) -> int:
@@ -81,7 +83,7 @@ class Guide:
 
         if self.phase is Phase.WAITING and is_in_view:
             self._start_countdown()
-        elif self.phase is Phase.PERFORMING and self.cue.gesture == NOTHING:
+        elif self.phase is Phase.PERFORMING and self.planned.gesture == NOTHING:
             self._do_nothing(state, passed_s if is_in_view else 0.0)
         elif self.phase is Phase.SAVED:
             if self._phase_s >= _NOTICE_S:
@@ -109,18 +111,18 @@ class Guide:
             self.phase, self._phase_s = phase, 0.0
 
     def _start_countdown(self) -> None:
-        needs_reading = self.index == 0 or self.cue.gesture == NOTHING
+        needs_reading = self.index == 0 or self.planned.gesture == NOTHING
         self.remaining_s = self.total_s = FIRST_COUNTDOWN_S if needs_reading else COUNTDOWN_S
         self._enter(Phase.COUNTDOWN)
 
     def _count_down(self, state: PerformerState, passed_s: float) -> None:
         if self._recording is None and self.remaining_s <= _LEAD_IN_S:
             has_waited = self.phase is Phase.SETTLING and self._phase_s >= _MOST_SETTLING_S
-            if self._still_s < _SETTLED_S and not has_waited and self.cue.gesture != NOTHING:
+            if self._still_s < _SETTLED_S and not has_waited and self.planned.gesture != NOTHING:
                 self._enter(Phase.SETTLING)
                 return
             self._recording = LabelledRecording(
-                self._project, self._camera, self.cue.gesture, self.cue.subject
+                self._project, self._camera, self.planned.gesture, self.planned.subject
             )
             self._performance = Performance(state.time + self.remaining_s)
             self._enter(Phase.COUNTDOWN)
@@ -128,7 +130,7 @@ class Guide:
         if self._recording and self.remaining_s <= _EARLY_START_S:
             self._performance.add(state)
         if self._recording and self.remaining_s <= 0:
-            self.remaining_s = self.total_s = NOTHING_S if self.cue.gesture == NOTHING else 0.0
+            self.remaining_s = self.total_s = NOTHING_S if self.planned.gesture == NOTHING else 0.0
             self._enter(Phase.PERFORMING)
 
     def _perform(self, state: PerformerState) -> None:
@@ -147,7 +149,7 @@ class Guide:
     def _keep_take(self) -> None:
         recording = self._recording
         assert recording
-        name, subject = self.cue.gesture, self.cue.subject
+        name, subject = self.planned.gesture, self.planned.subject
         recording.mark(self._performance.label(name, subject, trim=name != NOTHING))
         self._recording = None
         recording.close()
@@ -157,8 +159,8 @@ class Guide:
             return
         self.saved.append(recording.recorder.path)
         self._enter(Phase.SAVED)
-        if self.cue.replaces:
-            delete_take(self._project, self.cue.replaces)
+        if self.planned.replaces:
+            delete_take(self._project, self.planned.replaces)
 
     def _drop_take(self, phase: Phase) -> None:
         recording, self._recording = self._recording, None
@@ -167,7 +169,7 @@ class Guide:
         self._enter(phase)
 
     def _go_on(self) -> None:
-        if self.index + 1 == len(self.cues):
+        if self.index + 1 == len(self.plan):
             self._enter(Phase.DONE)
         else:
             self.index += 1

@@ -45,9 +45,9 @@ class RecordingController(QObject):
     def is_simulated(self) -> bool:
         return bool(self._live.source and self._live.source.is_simulated)
 
-    def guide(self, cues: Sequence[PlannedTake]) -> None:
+    def guide(self, plan: Sequence[PlannedTake]) -> None:
         project = self._workspace.project
-        self._start(lambda: Guide(cues, project, self._live), [cue.gesture for cue in cues])
+        self._start(lambda: Guide(plan, project, self._live), [planned.gesture for planned in plan])
 
     def record_freely(self, gestures: Sequence[str], subject: str) -> None:
         self._start(lambda: FreeRecording(self._workspace.project, self._live, subject), gestures)
@@ -113,7 +113,7 @@ class RecordingController(QObject):
     def _announce(self, guide: Guide) -> None:
         if guide.phase is Phase.PERFORMING:
             QApplication.beep()
-            self._performer.perform(guide.cue.gesture)
+            self._performer.perform(guide.planned.gesture)
         elif guide.phase is Phase.SAVED:
             self.reader.add(guide.saved[-1])
         elif guide.phase is Phase.DONE:

@@ -44,10 +44,10 @@ class Prompt:
 
 def guided_prompt(guide: Guide, problem: str) -> Prompt:
     """`problem` is what is wrong with the picture, if anything."""
-    cue, phase = guide.cue, guide.phase
-    is_nothing = cue.gesture == NOTHING
-    title = "Nothing in particular" if is_nothing else cue.gesture
-    repeats = [index for index, each in enumerate(guide.cues) if each.gesture == cue.gesture]
+    planned, phase = guide.planned, guide.phase
+    is_nothing = planned.gesture == NOTHING
+    title = "Nothing in particular" if is_nothing else planned.gesture
+    repeats = [index for index, each in enumerate(guide.plan) if each.gesture == planned.gesture]
     caption = f"Take {repeats.index(guide.index) + 1} of {len(repeats)}"
     seconds = str(max(1, math.ceil(guide.remaining_s)))
     share = guide.remaining_s / guide.total_s if guide.total_s else 1.0
@@ -65,7 +65,7 @@ def guided_prompt(guide: Guide, problem: str) -> Prompt:
         advice, dial = _PERFORM, "Go"
     elif problem:
         advice, color = problem, theme.WARNING
-    progress = (guide.saved_count, len(guide.cues))
+    progress = (guide.saved_count, len(guide.plan))
     caption = "Anything but your gestures" if is_nothing else caption
     return Prompt(caption, title, advice, dial, share, color, phase is Phase.PERFORMING, progress)
 

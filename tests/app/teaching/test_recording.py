@@ -34,9 +34,11 @@ class Studio:
         self.recorder = self.session = None
         self.time = 1000.0
 
-    def guide(self, *cues):
-        cues = [PlannedTake(cue, "Ann") if isinstance(cue, str) else cue for cue in cues]
-        self.session = Guide(cues, self.project, self)
+    def guide(self, *plan):
+        plan = [
+            PlannedTake(planned, "Ann") if isinstance(planned, str) else planned for planned in plan
+        ]
+        self.session = Guide(plan, self.project, self)
         return self.session
 
     def free(self):
