@@ -55,7 +55,9 @@ def install_kinetrace(extras: Sequence[str] = ()) -> bool:
     run(*PIP_INSTALL, "--only-binary=:all:", "-e", target)
     # The extras that were there come back after a rebuild, and keep up with the checkout.
     for extra, requirements in _extras().items():
-        if extra not in extras and had >= set(map(_package_name, requirements)):
+        # Half will do, since an extra may have grown.
+        packages = set(map(_package_name, requirements))
+        if extra not in extras and 2 * len(had & packages) >= len(packages):
             add_extra(extra)
     stamp.write_text(wanted)
     return True

@@ -1,4 +1,4 @@
-"""Install into .venv what the tests of cameras, key presses and the HMM need, on Debian.
+"""Install into .venv what the tests of cameras, outputs and the HMM need, on Debian.
 
 pyk4a builds only against Microsoft's SDK, which Debian lacks, so the tests use a third party's
 build of it. That build needs an old Python and NumPy, and gets the side environment .venv-k4a,
@@ -11,7 +11,7 @@ from environment import PYTHON, ROOT, add_extra, install_kinetrace
 from interpreter import checked, get_python, python_in
 from system import install_system_packages, run
 
-EXTRAS = ["freenect", "hmm", "keys", "realsense"]
+EXTRAS = ["freenect", "hmm", "keys", "midi", "realsense"]
 # Made for Windows, but pure Python: the tests put a stand-in under it in place of Microsoft's DLL.
 KINECT_NEXT = "kinect-next>=3"
 SIDE_ENVIRONMENT = ROOT / ".venv-k4a"

@@ -1,10 +1,12 @@
 """Keys, text and the mouse for whichever program is in front, through the optional pynput."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any
 
+from kinetrace.app.outputs.macos import accessibility_advice, watching_esc
 from kinetrace.app.outputs.pressing import Presser
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.extras import install_advice
@@ -36,6 +38,8 @@ class Desktop(Presser[str]):
                 "Keys cannot be pressed here, because there is no desktop to press them on. "
                 "On Linux, run Kinetrace inside an X11 session."
             ) from None
+        if sys.platform == "darwin" and (advice := accessibility_advice(ask=True)):
+            raise KinetraceError(advice)
         self._keyboard, self._mouse = keyboard, mouse
         # Not on the sink's thread: macOS reads the keyboard's layout on the main one only.
         self._keys, self._pointer = keyboard.Controller(), mouse.Controller()
@@ -55,7 +59,11 @@ class Desktop(Presser[str]):
     @contextmanager
     def _connected(self) -> Iterator[None]:
         # Entering waits for the listener, so nothing is pressed before Esc can stop it.
-        with self._keyboard.Listener(on_press=self._notice):
+        with (
+            watching_esc(self.abort)
+            if sys.platform == "darwin"
+            else self._keyboard.Listener(on_press=self._notice)
+        ):
             yield
 
     def _notice(self, key: object) -> bool:
