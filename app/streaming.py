@@ -1,5 +1,6 @@
 """A source's frames without a window: a file's as fast as possible, a camera's as they come."""
 
+import math
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -8,7 +9,7 @@ from itertools import islice
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame
 from kinetrace.devices.capture import Capture, CaptureState
-from kinetrace.devices.source import Source
+from kinetrace.devices.source import FileSource, Source
 
 _READ_AHEAD_FRAMES = 8
 
@@ -67,10 +68,15 @@ def frames_of(
     say: Callable[[str], None],
     in_real_time: bool = False,
     idle: Callable[[], None] | None = None,
+    until_s: float = math.inf,
 ) -> Generator[Frame]:
-    """Every frame of a file as fast as it can be read, or a camera's in real time. Closes it."""
+    """The frames of a file that recognition needs, at once, or a camera's in real time.
+
+    A file is not read past `until_s`. The source is closed at the end.
+    """
     if source.is_live or in_real_time:
         yield from live_frames(source, say, idle)
     else:
-        with source, closing(read_ahead(source)) as frames:
+        needed = source.sampled(until_s) if isinstance(source, FileSource) else source
+        with source, closing(read_ahead(needed)) as frames:
             yield from frames

@@ -134,7 +134,8 @@ class Run:
         idle = dispatcher.idle if dispatcher else None
         last: tuple[Event, ...] = ()
         try:
-            with closing(frames_of(source, say, playing.in_real_time, idle)) as frames:
+            frames = frames_of(source, say, playing.in_real_time, idle, playing.limit_s)
+            with closing(frames):
                 for frame in takewhile(lambda frame: frame.time <= playing.limit_s, frames):
                     step = recognizer.step(frame)
                     if dispatcher:

@@ -1,11 +1,12 @@
 """`kinetrace track`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kinetrace.app.cli import options
+from kinetrace.app.cli import options, running
 from kinetrace.core.errors import KinetraceError
 
 
@@ -17,6 +18,8 @@ def track(
         Path, typer.Option("--output", "-o", help="The new NAME.pose.npz or NAME.csv file.")
     ],
     seconds: options.Seconds = None,
+    people: running.People = None,
+    zone: running.ZoneText = None,
     depth_scale: options.DepthScale = None,
     focal: options.Focal = None,
     fps: options.Fps = None,
@@ -26,6 +29,7 @@ def track(
     """Save everybody's body, hand and head landmarks, and no picture."""
     from kinetrace.app.cli.recording import run_recorder
     from kinetrace.core.labels import is_labels_file
+    from kinetrace.core.people import Scope
     from kinetrace.devices.poses import POSE_SUFFIX, TABLE_SUFFIX, tracked
 
     if not output.name.lower().endswith((POSE_SUFFIX, TABLE_SUFFIX)) or is_labels_file(output):
@@ -34,4 +38,5 @@ def track(
             f"{TABLE_SUFFIX} for a table. NAME.labels.csv is for labels."
         )
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth, color=False)
-    run_recorder(source, stated, output, seconds, tracked)
+    scope = Scope(**running.tuning_changes(people, zone, None))
+    run_recorder(source, stated, output, seconds, partial(tracked, scope=scope))

@@ -19,7 +19,7 @@ _DAMAGE: Numbered = (LOST, None)
 
 
 class TrackReading:
-    """One pass over a track, from the first of `numbers` to the end.
+    """One pass over a track, from the first of `numbers` to the last. With none, over all of it.
 
     Iterating gives each whole frame's number, with its picture if it is one of `numbers`. After
     damage it resumes at a key frame, since those before it build on what was lost.
@@ -36,6 +36,7 @@ class TrackReading:
         self._track, self._decoder, self._on_damage = track, decoder, on_damage
         self._has_checksums = has_checksums
         self._start = int(numbers[0]) if len(numbers) else 0
+        self._stop = int(numbers[-1]) if len(numbers) else len(track.times) - 1
         self._is_wanted = np.zeros(len(track.times), bool)
         self._is_wanted[numbers] = True
         self._wants_any = len(numbers) > 0
@@ -56,6 +57,8 @@ class TrackReading:
                         self._report(previous, number)
                     previous, is_damaged = number, False
                     yield number, frame if self._is_wanted[number] else None
+                    if self._stop <= number < len(self._is_wanted) - 1:
+                        return
         if is_damaged:
             self._report(previous, None)
 
