@@ -18,7 +18,7 @@ from kinetrace.core.tracking.color.anatomy import (
 STATURE_MM = 1680.0
 # As the outlines on which the format-1 models were trained had them: with the toes and their shadow
 _CROWN_ABOVE_EYES_MM, _SOLE_BELOW_ANKLE_MM = 105.0, 170.0
-_STANDING_SHARE = 0.8  # Of the stature that the trunk suggests; anyone shorter sits or bends
+_STRAIGHT_LEG_MM, _UPRIGHT_TRUNK_MM = 620.0, 380.0  # Anyone with less sits or bends
 _RESTING_S = 0.7
 _MOVING_S = 8.0
 _STEP_MM = 250.0
@@ -43,7 +43,8 @@ class BodyFrame(NamedTuple):
         is_whole = (
             ankle_px < picture_height
             and body[ANKLES, 3].max() > VISIBLE
-            and height_px > _STANDING_SHARE * STATURE_MM * scale
+            and ankle_px - middle(body, HIPS)[1] > _STRAIGHT_LEG_MM * scale
+            and middle(body, HIPS)[1] - middle(body, SHOULDERS)[1] > _UPRIGHT_TRUNK_MM * scale
         )
         mm_per_px = STATURE_MM / height_px if is_whole else 1 / scale
         return cls(x_px, crown_px, mm_per_px, bool(is_whole))

@@ -32,16 +32,15 @@ _FIGURE = (np.abs(_X_MM) < 170) & (_Y_MM > 0) & (_Y_MM < STATURE_MM)
 _View = tuple[np.ndarray, np.ndarray]  # A whole picture, and its part around the body
 
 
-def motion_points(video: Video, frame: BodyFrame, ignored: np.ndarray | None) -> np.ndarray:
+def motion_points(video: Video, frame: BodyFrame, own: np.ndarray) -> np.ndarray:
     """float32 (n, 3) in millimetres, for the latest picture.
 
-    ignored: bool, the part of the small picture whose changes are not this person's.
+    own: bool, the part of the small picture whose changes are this person's.
     """
-    strength = _strength(video, frame) if video.changed.any() else None
+    strength = _strength(video, frame) if (video.changed & own).any() else None
     if strength is None:
         return _STILL_POINTS
-    if ignored is not None:
-        strength *= _around_body(ignored.view(np.uint8), frame, video.zoom) == 0
+    strength *= _around_body(own.view(np.uint8), frame, video.zoom)
     return _points(_RAISED_MM * strength)
 
 

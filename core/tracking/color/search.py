@@ -157,6 +157,10 @@ def _tile_at(video: Video, x: float, y: float, side: float) -> Crop:
     return Crop(x, y, side)
 
 
+def is_upside_down(crop: Crop) -> bool:
+    return abs(math.remainder(crop.angle, math.tau)) > _UPRIGHT
+
+
 def _without_known(video: Video, tracks: Sequence[Track]) -> np.ndarray:
     known = np.zeros(video.shape, bool)
     for track in tracks:
@@ -169,9 +173,9 @@ def _settled_pose(
 ) -> Pose | None:
     """A clear, new body, once the network's crop has come to rest on it."""
     # The network takes a pair of legs for someone upside down. Only a fall makes that likely.
-    may_have_fallen = any(track.is_confirmed and not track.is_seen for track in tracks)
+    may_have_fallen = any(t.is_confirmed and not (t.is_seen or t.is_occluded) for t in tracks)
     for n in range(_MOST_PASSES):
-        if abs(crop.angle) > _UPRIGHT and not may_have_fallen:
+        if is_upside_down(crop) and not may_have_fallen:
             return None
         pose = find_pose(color, crop, with_mask=n > 0)
         is_known = any(t.is_seen and apart_mm(t.body, pose.body) < SAME_BODY_MM for t in tracks)

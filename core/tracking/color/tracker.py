@@ -7,10 +7,10 @@ import numpy as np
 from kinetrace.core.frame import Frame
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.people import EVERYBODY, Person, Problem, Scene, Scope
-from kinetrace.core.tracking.color.change import shrink
+from kinetrace.core.tracking.color.change import grown, shrink
 from kinetrace.core.tracking.color.identity import Identities
 from kinetrace.core.tracking.color.motion_points import SPACING_MM, motion_points
-from kinetrace.core.tracking.color.search import Candidate, Search
+from kinetrace.core.tracking.color.search import Candidate, Search, is_upside_down
 from kinetrace.core.tracking.color.track import Aids, Track
 from kinetrace.core.tracking.color.video import Video
 from kinetrace.core.tracking.roster import Roster
@@ -23,6 +23,7 @@ _LEFT_S, _HIDDEN_S, _BEHIND_S = 1.0, 4.0, 10.0
 _OUTLINED_S = 120.0  # After that, what lies there without a pose is more likely a coat
 # Someone is reported once their pose is this clear: alone, or with a sure face or movement.
 _CERTAIN, _LIKELY, _SURE_FACE = 0.72, 0.56, 0.8
+_OWN_MOTION_MM = 250.0  # Beyond the reach, for a blurred hand that the pose has missed
 _EDGE_SHARE = 0.08
 _FOCAL_SIDES = 0.87  # A usual webcam sees 60 degrees across the picture's longer side
 _NOBODY = Scene(problem=Problem.NOBODY)
@@ -115,9 +116,10 @@ class ColorTracker:
 
     def _admit(self, video: Video, candidate: Candidate) -> None:
         pose = candidate.pose
+        has_room = sum(track.is_confirmed for track in self._tracks) < MAX_PEOPLE
         if track := self._identities.returning(video, self._tracks, pose):
             track.accept(video, pose)
-        elif sum(track.is_confirmed for track in self._tracks) < MAX_PEOPLE:
+        elif has_room and not is_upside_down(pose.next_crop):
             track = Track(next(self._numbers), video, pose, self._aids)
             self._tracks.append(track)
         else:
@@ -171,14 +173,15 @@ def _reach(video: Video, tracks: list[Track]) -> np.ndarray:
 
 
 def _person(video: Video, track: Track, others: list[Track]) -> Person:
-    ignored = _reach(video, others) & ~track.reach if others else None
+    near_px = min(round(_OWN_MOTION_MM * track.px_per_mm / video.zoom), max(video.shape))
+    own = track.reach | (grown(track.reach, near_px) & ~_reach(video, others))
     height, width, _ = video.color.shape
     rows, columns = np.nonzero(track.mask)
     centre_px = track.neck_px
     if len(rows):
         centre_px = (np.array([columns.mean(), rows.mean()]) + 0.5) * video.zoom - 0.5
     return Person(
-        motion_points(video, track.body_frame, ignored),
+        motion_points(video, track.body_frame, own),
         SPACING_MM,
         track.mask,
         (float(centre_px[0]), float(centre_px[1])),

@@ -29,7 +29,7 @@ def points_of(pictures):
     video = Video(pictures[0], pictures[0])
     for n, picture in enumerate(pictures):
         video.add(n / 15, picture, picture, np.zeros(video.shape, bool))
-    return motion_points(video, BODY, None)
+    return motion_points(video, BODY, np.ones(video.shape, bool))
 
 
 def raised(pictures):

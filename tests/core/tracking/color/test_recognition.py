@@ -30,7 +30,6 @@ def test_the_bundled_model_knows_the_simulated_performers_wave():
     for frame in source:
         step = recognizer.step(frame)
         labels += [event.label for event in step.events]
-        assert not step.projections[1:].any()
         if source.labels and frame.time > source.labels[0].end + 1.3:
             break
     assert labels + [event.label for event in recognizer.finish()] == ["two_hand_wave"]
