@@ -143,6 +143,11 @@ def test_a_killed_recording_opens_with_every_whole_row(tmp_path):
     assert_survives_damage(path, path)
 
 
+def test_a_late_start_is_told_because_labels_count_from_it(tmp_path):
+    source = open_source(save(tmp_path / "a.pose.npz", time=2 + np.arange(5) / 10))
+    assert source.times[0] == 0 and "starts at 2.00 s" in source.notices[0]
+
+
 def test_rows_may_come_person_by_person_and_zeros_are_nobody(tmp_path):
     body = np.array([someone(0).body] * 4 + [np.zeros((33, 4))])
     path = save(tmp_path / "a.pose.npz", time=[0, 1, 0, 1, 2], person=[0, 0, 7, 7, 7], body=body)

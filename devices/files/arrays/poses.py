@@ -29,6 +29,7 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 FACTS = ("version", "size", "started", "simulated")
 SLOWEST_STEP_S = 5.0  # Frames that are usually further apart are timed in another unit.
 LARGEST_SHARE = 3.0  # MediaPipe's own coordinates run from 0 to 1, and a little outside.
+LATE_START_S, CLOCK_TIME_S = 0.25, 1e6  # Between these, rows seem to be missing at the start.
 SAMPLED_ROWS = 1000
 FARTHEST_PX = 1e6
 
@@ -161,6 +162,11 @@ class PoseFile(FileSource):
         self._starts = np.r_[np.flatnonzero(is_first), len(times)]
         fps = self.options.fps
         self._times = rising(np.arange(is_first.sum()) / fps if fps else times[is_first])
+        if LATE_START_S < times[0] < CLOCK_TIME_S and not fps:
+            self.notify(
+                f"{self.path} starts at {times[0]:.2f} s. Its labels and events count from there, "
+                "as 0. To keep its own times, begin it with a row of NaN at 0."
+            )
 
     def _check_units(self) -> None:
         if len(self._times) > 2 and not self.options.fps:

@@ -79,7 +79,8 @@ class TrackReading:
         track, awaits_key, resumed_at = self._track, False, 0
         for place, (number, packet) in enumerate(self._checked(packets)):
             if packet is None:
-                yield from () if awaits_key else self._drained()
+                if not awaits_key:
+                    yield from self._drained()
                 yield _DAMAGE
                 awaits_key = True
                 continue
@@ -91,7 +92,8 @@ class TrackReading:
             if awaits_key or 0 <= shown < resumed_at:  # Those shown before a key frame need more.
                 continue
             if not self._needs_decoding(number):
-                yield from [(shown, None)] * (shown >= 0)
+                if shown >= 0:
+                    yield shown, None
                 continue
             packet.pts, packet.dts = shown, None
             try:
@@ -110,10 +112,8 @@ class TrackReading:
                 is_whole = has_ffv1_checksums(data)
             else:
                 is_whole = not is_zeroed(self._decoder.codec.canonical_name, data, following)
-            yield (
-                number,
-                packet if packet is not None and is_whole and not packet.is_corrupt else None,
-            )
+            is_whole &= packet is not None and not packet.is_corrupt
+            yield number, packet if is_whole else None
 
     def _needs_decoding(self, number: int) -> bool:
         if not (self._can_skip and self._wants_any):
