@@ -35,11 +35,11 @@ def test_the_command_reaches_the_running_environment(tmp_path, monkeypatch):
     running = SimpleNamespace(platform="linux", executable="PYTHON", prefix=tmp_path / "other")
     monkeypatch.setattr(extras, "sys", running)
     monkeypatch.setattr(extras, "find_spec", lambda module: True)
-    assert extras.install_advice("keys") == "Run:\nPYTHON -m pip install pynput"
+    assert extras.install_advice("hmm") == "Run:\nPYTHON -m pip install hmmlearn"
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
-    assert extras.install_advice("keys") == "Run:\nuv pip install --python PYTHON pynput"
+    assert extras.install_advice("hmm") == "Run:\nuv pip install --python PYTHON hmmlearn"
     monkeypatch.setattr(extras, "_CHECKOUT", tmp_path)
     (tmp_path / "scripts").mkdir()
     (tmp_path / "scripts" / "run.py").touch()
     running.prefix = tmp_path / ".venv"
-    assert extras.install_advice("keys").replace("'", "").endswith("run.py --add keys")
+    assert extras.install_advice("hmm").replace("'", "").endswith("run.py --add hmm")

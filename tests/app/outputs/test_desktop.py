@@ -98,7 +98,7 @@ def test_what_cannot_be_pressed_is_refused(text):
 def test_arming_without_the_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pynput", None)
     control = Dispatcher()
-    with pytest.raises(KinetraceError, match="pip install pynput"):
+    with pytest.raises(KinetraceError, match=r"pynput\. Run.*:\n.*(pynput|--add keys)"):
         control.arm()
     assert not control.is_armed
 
