@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.devices.cursor import Cursor
 from kinetrace.devices.source import FileSource
 
 _LONE_FRAME_S = 1 / 30
+_SAME_MOMENT_S = 0.1  # A codec may leave out a frame in which nothing changed.
 _TYPED_TIME_SLACK_S = 0.00051  # Times are shown, and so typed, in whole milliseconds
 
 
@@ -78,6 +80,12 @@ class FrameServer:
         except Exception as error:
             self.newest, self.is_busy = error, False
 
+    def _own_frame(self, frame: Frame, index: int) -> Frame:
+        """In a damaged stretch, reading gives the first frame after it, which must not be shown."""
+        if self.outline and frame.time > self.outline.times[index] + _SAME_MOMENT_S:
+            raise KinetraceError(f"Damaged here. The next whole frame is at {frame.time:.2f} s.")
+        return frame
+
     def _serve(self, cursor: Cursor) -> None:
         while True:
             with self._change:
@@ -86,7 +94,7 @@ class FrameServer:
                     return
                 index, self._wanted = self._wanted, None
             try:
-                self.newest = cursor.read(index)
+                self.newest = self._own_frame(cursor.read(index), index)
             except Exception as error:  # One damaged frame does not end the replay
                 self.newest = error
             with self._change:

@@ -20,6 +20,9 @@ def test_damage_is_shown_in_replay_and_in_live(user, monkeypatch):
     visit(user, path)
     user.wait_for_analysis()
     assert "damaged.mkv is damaged from 0." in user.screen.notices.text()
+    user.player.seek(0.55)
+    user.until(lambda: user.player.problem)
+    assert user.player.frame is None and "Damaged here" in user.player.problem
     visit(user, user.path)
     assert not user.screen.notices.isVisible()
     monkeypatch.setattr(session, "open_source", open_source)
