@@ -48,7 +48,7 @@ _SCALE_S = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Aids:
-    """The ways of finding and carrying a person. benchmarks/color.py measures what each adds."""
+    """Ways to find and carry a person. benchmarks/color_tracking.py measures what each adds."""
 
     face: bool = True
     moving_region: bool = True
@@ -70,7 +70,7 @@ class Track:
 
     def __init__(self, number: int, video: Video, pose: Pose, aids: Aids) -> None:
         self.number, self.found_at = number, video.time
-        self.is_confirmed = False
+        self.is_confirmed = self._is_mask_stale = False
         self.moved_at = self._masked_at = -math.inf
         self.body, self.crop = pose.body, pose.next_crop
         self.px_per_mm = px_per_mm(pose.body)
@@ -91,7 +91,8 @@ class Track:
     def has_changed(self, video: Video) -> bool:
         """Whether the last pose may be out of date."""
         is_doubtful = not self.is_seen or self.clarity < CLEAR
-        if is_doubtful or self._hand_moves or video.time - self.seen_at >= _REFRESH_S:
+        is_unsettled = self._hand_moves or self._is_mask_stale
+        if is_doubtful or is_unsettled or video.time - self.seen_at >= _REFRESH_S:
             return True
         is_calm = not self.is_gesturing and video.time - self.seen_at < _CALM_S
         return self._gate.changed_pixels(video, _CALM_CHANGE if is_calm else 1) >= _LEAST_CHANGED_PX
@@ -134,6 +135,9 @@ class Track:
             outline, anchor_px = pose.mask(video.shape, video.zoom), video.to_small(self.neck_px)
             self._silhouette.learn(video.pictures[0], outline, anchor_px, video.people)
             self._masked_at = video.time
+        self._is_mask_stale = self._masked_at < video.time and (
+            self._is_mask_stale or self._hand_moves
+        )
         self._draw_mask(video)
         reach = self.reach.view(np.uint8)
         watched = self.crop.shrunk(video.zoom).cut(reach, _GATE_SIZE, cv2.BORDER_CONSTANT)
