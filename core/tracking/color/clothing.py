@@ -15,7 +15,8 @@ _SPREAD = np.exp(-(np.subtract.outer(np.arange(_BINS), np.arange(_BINS)) ** 2) /
 def clothing_histogram(color: np.ndarray, body: np.ndarray) -> np.ndarray:
     """Of RGB; it sums to 1."""
     neck, hips = middle(body, SHOULDERS), middle(body, HIPS)
-    crop = Crop(*(neck + _BELOW_SHOULDERS * (hips - neck)).tolist(), _SIDE_MM * px_per_mm(body))
+    x_px, y_px = (neck + _BELOW_SHOULDERS * (hips - neck)).tolist()
+    crop = Crop(x_px, y_px, _SIDE_MM * px_per_mm(body))
     counts = cv2.calcHist([crop.cut(color, _SIZE)], [0, 1, 2], None, [_BINS] * 3, [0, 256] * 3)
     for _ in range(3):
         counts = (counts @ _SPREAD).transpose(2, 0, 1)

@@ -23,7 +23,7 @@ _HANGING_MM = 340.0  # Below the shoulder; a hand at the elbow's height is about
 _HANGING_SLOPE = math.tan(math.radians(35))
 _PRESENT, _WORTH_A_SECOND_TRY = 0.5, 0.02
 _SAME_PLACE, _WITHIN_REACH = 0.1, 0.35  # In sides of the crop
-_OWN_WRIST_MM, _SAME_HAND_MM = 170.0, 25.0
+_OWN_WRIST_MM, _SAME_HAND_MM = 170.0, 40.0
 _GATE_SIZE, _LEAST_CHANGED_PX = 48, 3
 # After three misses in a row a hand is hidden or blurred. A raised one may soon be clear again.
 _PATIENT_MISSES, _RETRY_RAISED_S, _RETRY_LOW_S = 3, 0.19, 0.6

@@ -191,4 +191,4 @@ def _is_part_of_someone(video: Video, pose: Pose, tracks: Sequence[Track]) -> bo
     """As a face on a shirt is."""
     mask = pose.mask(video.shape, video.zoom)
     shared = (np.count_nonzero(mask & t.mask) for t in tracks if t.is_seen and t.is_confirmed)
-    return max(shared, default=0) >= _MOSTLY * np.count_nonzero(mask)
+    return bool(max(shared, default=0) >= _MOSTLY * np.count_nonzero(mask))

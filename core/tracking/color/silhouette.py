@@ -25,7 +25,7 @@ class Silhouette:
     ) -> None:
         """Take the network's outline as the truth about the body's colours and the room's."""
         self._outline, self._anchor_px = outline, anchor_px
-        box = Box.of(outline) or Box.around(*anchor_px, 1, 1)
+        box = Box.of(outline) or Box.around(anchor_px[0], anchor_px[1], 1, 1)
         self._appearance = Appearance(picture, outline, box)
         self._window_px = (1.3 * box.width, 1.15 * box.height)
         likeness = self._appearance.likeness(picture)

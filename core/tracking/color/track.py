@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.landmarks import Landmarks
 from kinetrace.core.tracking.color.anatomy import (
+    EARS,
     HIPS,
     SHOULDERS,
     VISIBLE,
@@ -18,7 +19,7 @@ from kinetrace.core.tracking.color.anatomy import (
 )
 from kinetrace.core.tracking.color.body_frame import BodyFrame
 from kinetrace.core.tracking.color.change import grown
-from kinetrace.core.tracking.color.clothing import clothing_histogram
+from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.hands import Hands
 from kinetrace.core.tracking.color.head import Head
@@ -30,6 +31,7 @@ from kinetrace.core.tracking.color.video import Video
 
 PRESENT, CLEAR = 0.5, 0.48  # A pose's least presence and clarity
 _GRACE_S = 1.0
+_FAINT, _SAME_CLOTHING = 0.4, 0.9  # After the grace, a fainter pose will do in the same clothes
 _BEHIND_SHARE = 0.3
 _LEAVING_MM, _LEAVING_SHARE = 500.0, 0.15  # From the picture's side
 _GATE_SIZE, _LEAST_CHANGED_PX = 96, 6
@@ -68,6 +70,9 @@ class Track:
     is_gesturing: a hand is raised.
     """
 
+    mask: np.ndarray
+    reach: np.ndarray
+
     def __init__(self, number: int, video: Video, pose: Pose, aids: Aids) -> None:
         self.number, self.found_at = number, video.time
         self.is_confirmed = self._is_mask_stale = False
@@ -77,7 +82,7 @@ class Track:
         self.body_frame = BodyFrame.of(pose.body, len(video.color))
         self.clothing = clothing_histogram(video.color, pose.body)
         self.landmarks = Landmarks(pose.body)
-        self._aids, self._blurred_s = aids, 0.0
+        self._aids, self._unclear_s = aids, 0.0
         self._silhouette = Silhouette(video.pictures[0])
         self._sides, self._hands, self._head = Sides(), Hands(), Head()
         self._kalman = Kalman(self.neck_px, self.crop.side)
@@ -110,10 +115,14 @@ class Track:
 
     def may_be(self, video: Video, pose: Pose) -> bool:
         """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""
-        blurred_s = self._blurred_s + video.time - self.seen_at
-        is_staying = self.is_seen and self.is_confirmed and not self.is_leaving
-        has_grace = is_staying and blurred_s < _GRACE_S
-        return pose.presence >= PRESENT and (pose.clarity >= CLEAR or has_grace)
+        if pose.presence < PRESENT or pose.clarity >= CLEAR:
+            return pose.presence >= PRESENT
+        if not (self.is_seen and self.is_confirmed) or self.is_leaving:
+            return False
+        if self._unclear_s < _GRACE_S:
+            return True
+        seen = clothing_histogram(video.color, pose.body)
+        return pose.clarity >= _FAINT and likeness(self.clothing, seen) > _SAME_CLOTHING
 
     def accept(self, video: Video, pose: Pose) -> None:
         body, interval_s = pose.body, video.time - self.seen_at
@@ -125,19 +134,17 @@ class Track:
         share = min(max(pose.crop.distance(pose.next_crop) / _STEADY_CROP, _LEAST_CROP_SHARE), 1)
         self.body, self.crop = body, pose.crop.towards(pose.next_crop, share)
         self.clarity, self.is_seen, self.is_occluded = pose.clarity, True, False
-        self._blurred_s = 0.0 if pose.clarity >= CLEAR else self._blurred_s + interval_s
+        self._unclear_s = 0.0 if pose.clarity >= CLEAR else self._unclear_s + video.interval_s
         self.seen_at = self.tried_at = self.outlined_at = video.time
         (x_px, y_px), (height, width, _) = self.neck_px.tolist(), video.color.shape
         margin_px = min(_LEAVING_MM * self.px_per_mm, _LEAVING_SHARE * width)
         self.is_leaving = not (margin_px < x_px < width - margin_px and y_px < height)
         self._kalman.correct(self.neck_px, _CENTRE_ERROR * self.crop.side)
+        self._is_mask_stale |= self._hand_moves
         if pose.mask_logits is not None:
             outline, anchor_px = pose.mask(video.shape, video.zoom), video.to_small(self.neck_px)
             self._silhouette.learn(video.pictures[0], outline, anchor_px, video.people)
-            self._masked_at = video.time
-        self._is_mask_stale = self._masked_at < video.time and (
-            self._is_mask_stale or self._hand_moves
-        )
+            self._masked_at, self._is_mask_stale = video.time, False
         self._draw_mask(video)
         reach = self.reach.view(np.uint8)
         watched = self.crop.shrunk(video.zoom).cut(reach, _GATE_SIZE, cv2.BORDER_CONSTANT)
@@ -149,7 +156,7 @@ class Track:
             self.is_seen, self.is_occluded = False, self.is_behind(others)
 
     def is_behind(self, others: np.ndarray) -> bool:
-        return np.count_nonzero(self.mask & others) > _BEHIND_SHARE * np.count_nonzero(self.mask)
+        return bool((self.mask & others).sum() > _BEHIND_SHARE * self.mask.sum())
 
     def rest(self, time: float) -> None:
         """Nothing has changed, so the pose stands and the body has no speed."""
@@ -178,8 +185,9 @@ class Track:
             self.mask, self.reach, self.outlined_at = piece, grown(piece, 2), video.time
 
     def learn_clothing(self, video: Video) -> None:
-        seen = clothing_histogram(video.color, self.body)
-        self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
+        if self.clarity >= CLEAR:
+            seen = clothing_histogram(video.color, self.body)
+            self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
 
     def note_motion(self, video: Video) -> None:
         moving = np.count_nonzero(video.moving & self.reach)
@@ -208,7 +216,7 @@ class Track:
         return self.neck_px + step_px if travels and self._aids.kalman else self.neck_px
 
     def _draw_mask(self, video: Video) -> None:
-        """The last outline where the body is now, with the trunk and arms as they are now."""
+        """The last outline where the body is now, with the spine and arms as they are now."""
         mask = self._silhouette.at(video.to_small(self.neck_px))
         points = np.rint(video.to_small(self.body[:, :2])).astype(np.int32)
         arms = [
@@ -216,7 +224,7 @@ class Track:
             for side in SHOULDERS
             if self.body[side + 4, 3] > VISIBLE
         ]
-        spine = points[[Joint.NOSE, *SHOULDERS, *HIPS[::-1], SHOULDERS[0]]]
+        spine = np.array([middle(points, pair) for pair in (EARS, SHOULDERS, HIPS)], np.int32)
         width_px = min(max(round(_ARM_MM * self.px_per_mm / video.zoom), 1), max(video.shape))
         cv2.polylines(mask, [spine, *arms], False, 1, max(width_px * 2 // 3, 1))
         self.mask = mask.view(bool)

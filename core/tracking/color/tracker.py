@@ -16,6 +16,7 @@ from kinetrace.core.tracking.color.video import Video
 from kinetrace.core.tracking.roster import Roster
 
 _POSES_A_SAMPLE = 3  # With their hands, about what one core does in a fifteenth of a second
+_SPARE_TRACKS = 2  # For those in doubt or just gone, who must not keep a sixth person out
 _IDLE_S = 0.19
 _GESTURING_WEIGHT = 4
 _EAGER_S, _RETRY_S = 0.3, 0.45
@@ -116,7 +117,7 @@ class ColorTracker:
 
     def _admit(self, video: Video, candidate: Candidate) -> None:
         pose = candidate.pose
-        has_room = sum(track.is_confirmed for track in self._tracks) < MAX_PEOPLE
+        has_room = len(self._tracks) < MAX_PEOPLE + _SPARE_TRACKS
         if track := self._identities.returning(video, self._tracks, pose):
             track.accept(video, pose)
         elif has_room and not is_upside_down(pose.next_crop):

@@ -51,7 +51,7 @@ class Crop(NamedTuple):
     def towards(self, other: Self, share: float) -> Self:
         turn = math.remainder(other.angle - self.angle, math.tau)
         ends = zip(self, (*other[:3], self.angle + turn), strict=True)
-        return self._make(start + share * (end - start) for start, end in ends)
+        return type(self)(*(start + share * (end - start) for start, end in ends))
 
     def matrix(self, size: int) -> np.ndarray:
         """(2, 3): from the pixels of a patch of this size to the picture's."""
