@@ -6,7 +6,7 @@ import secrets
 import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,10 +16,12 @@ from filelock import FileLock, Timeout
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.files import previous_path, replacing_and_keeping
+from kinetrace.core.journal import finish_changes
 from kinetrace.core.labels import labels_path
 
 _MOST_NAME_CHARACTERS = 40  # At four bytes each, well inside a file name's 255
 _LOCK_WAIT_S = 10
+_DEEPEST_FOLDER = 3
 _OWN_NAME = re.compile(
     r"(\d{4}-\d\d-\d\d)_(\d\d)(\d\d)(\d\d)_(?:(.+)_)?[0-9a-f]{6}\.(?:mkv|pose\.npz)"
 )
@@ -45,6 +47,10 @@ class Project:
     """Nothing is written, and the folder need not exist, until something is first saved."""
 
     folder: Path
+
+    def __post_init__(self) -> None:
+        with suppress(KinetraceError):  # Training says so, and will not go on
+            finish_changes(self.folder)
 
     @classmethod
     def default(cls) -> Project:
@@ -76,15 +82,11 @@ class Project:
         return self.folder / ".cache" if os.access(self.folder, os.W_OK) else None
 
     def recordings(self) -> list[Path]:
-        """By name, which for our own recordings is oldest first."""
-        try:
-            paths = sorted(self.folder.iterdir())
-        except OSError:
-            return []
-        return [path for path in paths if _is_recording(path)]
+        """Those in sub-folders too. By name, which for our own recordings is oldest first."""
+        return _recordings_in(self.folder, _DEEPEST_FOLDER)
 
     def holds(self, recording: Path) -> bool:
-        return recording.parent.resolve() == self.folder.resolve()
+        return recording.parent.resolve().is_relative_to(self.folder.resolve())
 
     def new_recording_path(self, title: str = "") -> Path:
         """A path that nothing has used, even if another copy of the app asks at the same moment."""
@@ -97,7 +99,8 @@ class Project:
         if not self.holds(recording):
             raise KinetraceError(f"{recording} is not in the project {self.folder}, so it stays.")
         labels = labels_path(recording)
-        is_shared = any(labels_path(one) == labels for one in self.recordings() if one != recording)
+        others = (one for one in _recordings_in(recording.parent, 0) if one.name != recording.name)
+        is_shared = any(labels_path(one) == labels for one in others)
         place = self.trash_folder / f"{datetime.now():%Y-%m-%d_%H%M%S}_{secrets.token_hex(3)}"
         with self.saving():
             place.mkdir(parents=True)
@@ -140,9 +143,17 @@ class Project:
             ) from None
 
 
-def _is_recording(path: Path) -> bool:
-    from kinetrace.devices.files import is_recording_file  # Loads FFmpeg
+def _recordings_in(folder: Path, levels_left: int) -> list[Path]:
+    from kinetrace.devices.datasets import folders  # Loads FFmpeg
+    from kinetrace.devices.files import is_recording_file
 
-    if path.name.startswith("."):
-        return False
-    return labels_path(path).exists() if path.is_dir() else is_recording_file(path)
+    found = []
+    with suppress(OSError, KinetraceError):
+        for entry in folders.data_entries(folder):
+            if not entry.is_dir():
+                found += [entry] if is_recording_file(entry) else []
+            elif labels_path(entry).exists() or folders.is_recording(entry):
+                found.append(entry)
+            elif levels_left:
+                found += _recordings_in(entry, levels_left - 1)
+    return found

@@ -8,6 +8,7 @@ import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +24,7 @@ NPZ_DAMAGE = (
     tokenize.TokenError,
     zipfile.BadZipFile,
     zlib.error,
+    zstd.ZstdError,
 )
 _WHOLE_DIGEST_BYTES = 64 * 1024**2  # A twentieth of a second's reading
 _DIGEST_BLOCKS, _DIGEST_BLOCK_BYTES = 256, 128 * 1024
@@ -46,6 +48,18 @@ def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """The same for a new folder of files."""
+    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.part")
+    draft.mkdir()
+    try:
+        yield draft
+        draft.rename(path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def previous_path(path: Path) -> Path:
@@ -73,18 +87,22 @@ def _copy_permissions(original: Path, copy: Path) -> None:
         shutil.copymode(original, copy)
 
 
-def content_digest(path: Path) -> str:
+def content_digest(path: Path, whole: bool = False) -> str:
     """Tells what a file or a folder of files holds, whatever its size and time say.
 
-    Of a large file, evenly spread blocks are read, and the times of its last change count too.
+    Of a large file, evenly spread blocks are read, and the times of its last change count too,
+    unless the `whole` is asked for.
     """
     digest, is_folder = hashlib.sha256(), path.is_dir()
     files = sorted(filter(Path.is_file, path.rglob("*"))) if is_folder else [path]
     for file in files:
         status = file.stat()
         digest.update(ascii((is_folder and file.name, status.st_size)).encode())
-        if status.st_size <= _WHOLE_DIGEST_BYTES:
-            digest.update(file.read_bytes() if status.st_size else b"")  # A pipe would block
+        if not status.st_size:  # A pipe would block
+            continue
+        if whole or status.st_size <= _WHOLE_DIGEST_BYTES:
+            with file.open("rb") as stream:
+                hashlib.file_digest(stream, lambda: digest)
             continue
         digest.update(ascii((status.st_mtime_ns, status.st_ctime_ns)).encode())
         with file.open("rb") as stream:

@@ -1,12 +1,14 @@
 """What a project says of its recordings: how to read each, and which gestures are left out."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.files import replacing
 from kinetrace.devices.source import SourceOptions
 
 FORMAT_VERSION = 1
@@ -24,11 +26,14 @@ _STATED = {
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
-    """read_as: by the recording's path from `folder`, or its whole path if it lies elsewhere."""
+    """read_as: by the recording's path from `folder`, or its whole path if it lies elsewhere.
+    guess_people: whether names of files and folders may say who performs.
+    """
 
     folder: Path
     read_as: Mapping[str, SourceOptions] = field(default_factory=dict)
     left_out: frozenset[str] = frozenset()
+    guess_people: bool = True
 
     @property
     def path(self) -> Path:
@@ -46,9 +51,14 @@ class Manifest:
         stored = {
             "version": FORMAT_VERSION,
             "left_out": sorted(self.left_out),
+            "guess_people": self.guess_people,
             "read_as": {name: said for name, one in self.read_as.items() if (said := _stated(one))},
         }
         return json.dumps(stored, indent=2).encode() + b"\n"
+
+    def save(self) -> None:
+        with replacing(self.path) as draft:
+            draft.write_bytes(self.contents())
 
     def _key(self, recording: Path) -> str:
         path, folder = recording.parent.resolve() / recording.name, self.folder.resolve()
@@ -68,8 +78,8 @@ def load_manifest(folder: Path) -> Manifest:
 def manifest_over(recording: Path) -> Manifest:
     """That of the project in which the recording lies."""
     for folder in recording.absolute().parents[:_DEEPEST_RECORDING]:
-        if (manifest := load_manifest(folder)).read_as or manifest.left_out:
-            return manifest
+        if os.path.lexists(folder / MANIFEST_NAME):
+            return load_manifest(folder)
     return Manifest(recording.parent)
 
 
@@ -86,9 +96,14 @@ def _read(path: Path, state: object) -> Manifest:
         match json.loads(path.read_bytes()):
             case {"version": int(version)} if version > FORMAT_VERSION:
                 cause = "A newer Kinetrace wrote it."
-            case {"read_as": dict(read_as), "left_out": list(left_out)}:
+            case {"read_as": dict(read_as), "left_out": list(left_out), **rest}:
                 options = {name: _options(name, stated) for name, stated in read_as.items()}
-                return Manifest(path.parent, options, frozenset(map(str, left_out)))
+                return Manifest(
+                    path.parent,
+                    options,
+                    frozenset(map(str, left_out)),
+                    bool(rest.get("guess_people", True)),
+                )
             case _:
                 cause = 'It needs the object "read_as" and the list "left_out".'
     except KinetraceError as error:

@@ -77,6 +77,13 @@ Data = Annotated[
         "or a known data set.",
     ),
 ]
+PersonFrom = Annotated[
+    str,
+    typer.Option(
+        help="Who performs, where no label says: auto, labels (no guess), folder, top-folder, "
+        "or a pattern of file names such as '{person}_*'."
+    ),
+]
 Features = Annotated[
     str, typer.Option(help="default, mhi-hu, hog3d, dmti-mshog, log-gabor or contour.")
 ]

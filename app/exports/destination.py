@@ -1,18 +1,16 @@
 """Where an export may go, and how it gets there whole or not at all."""
 
-import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.files import replacing
+from kinetrace.core.files import replacing, replacing_folder
 from kinetrace.core.labels import LABELS_SUFFIX
 
 # Any video, picture or NumPy file may be someone's recording or model. These cannot be.
-REPLACEABLE_SUFFIXES = frozenset({".csv", ".jsonl", ".eaf"})
+REPLACEABLE_SUFFIXES = frozenset({".csv", ".jsonl", ".eaf", ".html"})
 
 
 def unused_path(path: Path) -> Path:
@@ -21,8 +19,14 @@ def unused_path(path: Path) -> Path:
     return next(one for one in numbered if not one.exists()) if path.exists() else path
 
 
+def suffix_among(path: Path, *suffixes: str) -> str:
+    if path.suffix.lower() not in suffixes:
+        raise KinetraceError(f"{path} names no format. End it in {' or '.join(suffixes)}.")
+    return path.suffix.lower()
+
+
 @contextmanager
-def exporting(path: Path, recording: Path) -> Iterator[Path]:
+def exporting(path: Path, recording: Path | None = None) -> Iterator[Path]:
     """Yield a draft to write, which becomes `path` if the block ends without an exception."""
     with _reporting(path):
         _refuse_unsafe(path, recording)
@@ -34,21 +38,16 @@ def exporting(path: Path, recording: Path) -> Iterator[Path]:
 @contextmanager
 def exporting_folder(path: Path, recording: Path) -> Iterator[Path]:
     """The same for a new folder of files."""
-    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.part")
     with _reporting(path):
         _refuse_unsafe(path, recording)
-        draft.mkdir()
-        try:
+        with replacing_folder(path) as draft:
             yield draft
-            draft.rename(path)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
 
-def _refuse_unsafe(path: Path, recording: Path) -> None:
+def _refuse_unsafe(path: Path, recording: Path | None) -> None:
     if path.name.lower().endswith(LABELS_SUFFIX):
         raise KinetraceError(f"{path} has the name of a labels file. Choose another name.")
-    if path.resolve().is_relative_to(recording.resolve()):
+    if recording and path.resolve().is_relative_to(recording.resolve()):
         raise KinetraceError(f"{path} would change the recording itself. Choose another place.")
     if path.exists() and path.suffix.lower() not in REPLACEABLE_SUFFIXES:
         raise KinetraceError(

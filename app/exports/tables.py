@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kinetrace.app.exports.destination import exporting
+from kinetrace.app.exports.destination import exporting, suffix_among
 from kinetrace.app.exports.elan import elan_document
 from kinetrace.app.exports.rows import EVENT_FIELDS, LABEL_FIELDS, RowFormat, RowWriter
-from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Label
 from kinetrace.core.labels.cells import guard_formula
 from kinetrace.core.labels.writing import spreadsheet_bytes, spreadsheet_encoding
@@ -40,7 +39,7 @@ def export_features(
     progress: Progress = quietly,
 ) -> None:
     """One row of `features` for each segment, as `.csv` or as `.npz` that needs no pickle."""
-    suffix = _suffix_among(path, ".csv", ".npz")
+    suffix = suffix_among(path, ".csv", ".npz")
     with exporting(path, recording) as draft:
         if suffix == ".npz":
             columns = {name: [getattr(one, name) for one in segments] for name in LABEL_FIELDS}
@@ -61,16 +60,10 @@ def export_features(
 def _export_rows(
     path: Path, recording: Path, results: Sequence[Event | Label], fields: Sequence[str]
 ) -> None:
-    row_format = RowFormat(_suffix_among(path, ".csv", ".jsonl").removeprefix("."))
+    row_format = RowFormat(suffix_among(path, ".csv", ".jsonl").removeprefix("."))
     text = io.StringIO()
     writer = RowWriter(text, row_format, fields)
     for result in results:
         writer.write(recording.name, result)
     with exporting(path, recording) as draft:
         draft.write_bytes(spreadsheet_bytes(text.getvalue()))
-
-
-def _suffix_among(path: Path, *suffixes: str) -> str:
-    if path.suffix.lower() not in suffixes:
-        raise KinetraceError(f"{path} names no format. End it in {' or '.join(suffixes)}.")
-    return path.suffix.lower()

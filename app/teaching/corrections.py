@@ -1,6 +1,6 @@
 """Turning a wrong or a missed event into a take, and the model in use into one that knows it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from kinetrace.app.project import Project
 from kinetrace.app.teaching.performance import SMALL_S, Performance, PerformerState
 from kinetrace.app.teaching.recording import new_recorder
 from kinetrace.app.teaching.takes import Entry, add_label
-from kinetrace.app.teaching.training import TrainingSet, for_one_model, read_project
+from kinetrace.app.teaching.training import for_one_model, keep_report, read_project
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, GestureKind, Label
 from kinetrace.core.frame import Frame
@@ -24,7 +24,6 @@ from kinetrace.core.representation.segments import propose_segments
 from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.core.training.fitting import train
 from kinetrace.devices.poses import is_pose_path, pose_frame
-from kinetrace.devices.source import SourceOptions
 
 LEAD_IN_S, LEAD_OUT_S = 1.4, 0.7  # Saved around the label, so that a reader finds the person
 MISSED_WITHIN_S = 12.0  # Time to walk to the mouse
@@ -111,16 +110,16 @@ def retrain(
     project: Project,
     model: Model,
     is_projects_own: bool,
-    options_for: Callable[[Path], SourceOptions] = lambda _: SourceOptions(),
     progress: Progress = quietly,
 ) -> list[Path]:
     """Make the project's model from its takes, knowing all that `model` knows.
 
     Returns the recordings that it learned from. The model before is kept, as by Train.
     """
-    found = read_project(project, options_for, progress)
+    found = read_project(project, progress)
     suited = [take for take in found.takes if take.modality is model.modality]
-    takes = for_one_model(TrainingSet(suited, [])).takes
+    data = for_one_model(replace(found, takes=suited))
+    takes = data.takes
     own, *added_to = model.vocabularies
     known = {take.label for take in takes}.union(*(each.labels for each in added_to))
     recipe, base = Recipe(), model
@@ -130,4 +129,6 @@ def retrain(
     progress("Saving", 0, 1)
     with project.replacing_model() as path:
         save_model(made, path)
+    if takes:
+        keep_report(project, data, recipe, bool(base.vocabularies))
     return [take.path for take in takes]

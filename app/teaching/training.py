@@ -1,29 +1,36 @@
-"""From a project's recordings to its model. Slow: keep it off the window's thread."""
+"""From recordings to a model and its scores, for the window and the commands. All of it is slow."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from kinetrace.app.curation.catalog import read_catalog
 from kinetrace.app.project import Project
+from kinetrace.app.reports.stored import ModelReport, save_report
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.evaluation.held_out import evaluate_held_out
+from kinetrace.core.evaluation.scores import Evaluation
 from kinetrace.core.events import NOTHING
-from kinetrace.core.labels import labels_path
 from kinetrace.core.models.file import load_model, save_model
 from kinetrace.core.models.methods import check_recipe
+from kinetrace.core.models.model import Model
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.parallel import map_on_all_cores
 from kinetrace.core.progress import Progress, quietly
+from kinetrace.core.recognition.steps import Tuning
 from kinetrace.core.representation.sampler import sample_all
 from kinetrace.core.representation.samples import REST_ENERGY
+from kinetrace.core.training.examples import Example
 from kinetrace.core.training.fitting import train, usable_takes
-from kinetrace.core.training.quality import flag_takes
+from kinetrace.core.training.quality import flag_empty_takes, flag_takes
 from kinetrace.core.training.reading.takes import Take, takes_of
-from kinetrace.devices.datasets import load_examples
-from kinetrace.devices.source import SourceOptions
+from kinetrace.devices.datasets import Dataset, load_examples
 
 _EDGE_S = 0.3
 _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
@@ -31,49 +38,68 @@ _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
 
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
-    """The takes to learn from, and a sentence about each thing that was left out."""
+    """The takes to learn from.
+
+    notes: a sentence about each thing that was rightly left out.
+    problems: what should have been learned from, and cannot be.
+    people_from: where people were found whom no label names, in words.
+    stamp: of the project's labels, before they were read.
+    """
 
     takes: list[Take]
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
+    problems: list[KinetraceError] = field(default_factory=list)
+    people_from: str = ""
+    stamp: str = ""
 
     @property
     def gestures(self) -> list[Take]:
         return [take for take in self.takes if take.label != NOTHING and take.action_s]
 
+    @property
+    def remarks(self) -> list[str]:
+        return [*(f"Left out: {problem}" for problem in self.problems), *self.notes]
+
 
 def read_project(
-    project: Project,
-    options_for: Callable[[Path], SourceOptions] = lambda _: SourceOptions(),
-    progress: Progress = quietly,
-    only: Sequence[Path] = (),
+    project: Project, progress: Progress = quietly, only: Sequence[Path] = ()
 ) -> TrainingSet:
-    """Every take of every labelled recording, or `only` of these. A bad file becomes a note."""
+    """What `kinetrace train` reads in the project's folder, or `only` in these recordings."""
+    problems: list[KinetraceError] = []
+    cache, stamp = project.cache_folder, "" if only else read_catalog(project).stamp
+    try:
+        dataset = load_examples(
+            only or [project.folder], on_error=problems.append, cache=cache, progress=progress
+        )
+    except KinetraceError as error:
+        return TrainingSet([], problems=[error])
+    data = read_dataset(dataset, cache, progress)
+    return replace(data, notes=dataset.notes, problems=problems + data.problems, stamp=stamp)
 
-    def read(path: Path) -> TrainingSet:
+
+def read_dataset(dataset: Dataset, cache: Path | None, progress: Progress = quietly) -> TrainingSet:
+    """Every take of every example, of whatever kind."""
+
+    def read(example: Example) -> list[Take] | KinetraceError:
         try:
-            loaded = load_examples([path], options_for(path))
-            still_working = partial(progress, stage, len(parts), len(paths))
-            found = [
-                takes_of(each, project.cache_folder, still_working) for each in loaded.examples
-            ]
+            return takes_of(example, cache, partial(progress, stage, len(parts), len(examples)))
         except KinetraceError as error:
-            return TrainingSet([], [f"Left out: {error}"])
-        return TrainingSet([take for takes in found for take in takes], loaded.notes)
+            return error
 
-    recordings = only or project.recordings()
-    paths = [path for path in recordings if labels_path(path).exists()]
-    stage = "Reading recordings"
-    parts: list[TrainingSet] = []
-    for part in map_on_all_cores(read, paths, stage, progress):
+    stage, examples = "Reading recordings", dataset.examples
+    parts: list[list[Take] | KinetraceError] = []
+    for part in map_on_all_cores(read, examples, stage, progress):
         parts.append(part)
-    notes = [note for part in parts for note in part.notes]
-    if unlabelled := len(recordings) - len(paths):
-        notes.append(f"Left out: {counted(unlabelled, 'recording')} without labels.")
-    return TrainingSet([take for part in parts for take in part.takes], notes)
+    takes = [take for part in parts if isinstance(part, list) for take in part]
+    problems = [part for part in parts if isinstance(part, KinetraceError)]
+    return TrainingSet(takes, problems=problems, people_from=dataset.people_from)
 
 
 def for_one_model(data: TrainingSet) -> TrainingSet:
-    """The real takes if there are any, and of those the kind that was recorded last."""
+    """The real takes if there are any, and of those the kind that was recorded last.
+
+    They are put in an order of their own, so that it does not matter where the files lie.
+    """
     takes, notes = data.takes, list(data.notes)
 
     def keep(kept: list[Take], reason: str) -> list[Take]:
@@ -88,10 +114,51 @@ def for_one_model(data: TrainingSet) -> TrainingSet:
         modality = gestures[-1].modality
         kept = [take for take in takes if take.modality is modality]
         takes = keep(kept, f"of another kind than the latest, which is {modality.in_words}")
-    seen = {take.label for take in takes if take.action_s} | {NOTHING}
-    for name in dict.fromkeys(take.label for take in takes if take.label not in seen):
-        notes.append(f'Left out: "{name}", as nothing moves in any take of it. Record it again.')
-    return TrainingSet([take for take in takes if take.label in seen], notes)
+    first_of: dict[Path, tuple] = {}
+    for take in takes:
+        place = take.observations[-1].centre_px if take.observations else ()
+        first_of.setdefault(take.path, (take.subject, take.label, take.action_s or (), place))
+    return replace(data, takes=sorted(takes, key=lambda take: first_of[take.path]), notes=notes)
+
+
+def train_model(
+    data: TrainingSet, recipe: Recipe, add_to_bundled: bool = False, progress: Progress = quietly
+) -> Model:
+    """A gesture with no usable take is left out, unless that leaves none."""
+    check_recipe(recipe)
+    seen = {take.label for take in data.gestures}
+    takes = [t for t in data.takes if t.label in seen or t.label == NOTHING] if seen else data.takes
+    try:
+        usable_takes(takes)
+    except KinetraceError as error:
+        raise KinetraceError("\n".join([str(error), *data.remarks[:3]])) from error
+    return train(takes, recipe, progress, _base(data, add_to_bundled))
+
+
+def evaluate_recipe(
+    data: TrainingSet,
+    recipe: Recipe,
+    add_to_bundled: bool = False,
+    progress: Progress = quietly,
+    tuning: Tuning | None = None,
+) -> Evaluation:
+    return evaluate_held_out(data.takes, recipe, progress, _base(data, add_to_bundled), tuning)
+
+
+def untested_report(
+    model_path: Path, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
+) -> ModelReport:
+    """Of the model that has just been saved."""
+    report = ModelReport.of(
+        model_path,
+        data.takes,
+        recipe,
+        add_to_bundled,
+        notes=tuple(data.remarks),
+        people_from=data.people_from,
+        data_stamp=data.stamp,
+    )
+    return report.with_doubts(flag_empty_takes(data.takes))
 
 
 def teach(
@@ -100,18 +167,27 @@ def teach(
     recipe: Recipe,
     add_to_bundled: bool = False,
     progress: Progress = quietly,
-) -> None:
+) -> ModelReport:
     """Train the project's model. The one before is kept, and stays in place if this fails."""
-    check_recipe(recipe)
-    try:
-        modality = usable_takes(data.takes)[0].modality
-    except KinetraceError as error:
-        raise KinetraceError("\n".join([str(error), *data.notes[:3]])) from error
-    base = load_model(None, modality) if add_to_bundled else None
-    model = train(data.takes, recipe, progress, base)
+    model = train_model(data, recipe, add_to_bundled, progress)
     progress("Saving", 0, 1)
     with project.replacing_model() as path:
         save_model(model, path)
+    return keep_report(project, data, recipe, add_to_bundled)
+
+
+def keep_report(
+    project: Project, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
+) -> ModelReport:
+    """Of the project's new model, which stays the project's if this cannot be saved."""
+    report = untested_report(project.model_path, data, recipe, add_to_bundled)
+    with suppress(KinetraceError):
+        save_report(report, project.model_path)
+    return report
+
+
+def _base(data: TrainingSet, add_to_bundled: bool) -> Model | None:
+    return load_model(None, data.takes[0].modality) if add_to_bundled else None
 
 
 def doubtful_takes(takes: Sequence[Take], progress: Progress = quietly) -> list[tuple[Take, str]]:
@@ -148,7 +224,3 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
         if is_free and (len(beyond) == 0 or beyond.mean() > brisk):
             return True
     return False
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

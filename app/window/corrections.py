@@ -124,7 +124,7 @@ class Corrections(QObject):
         is_own = self._choice.path == project.model_path.resolve()
 
         def work(progress: Progress) -> tuple[list[Path], ModelChoice]:
-            used = retrain(project, model, is_own, workspace.options_for, progress)
+            used = retrain(project, model, is_own, progress)
             return used, ModelChoice(project.model_path).loaded()
 
         self._training = job = Job(work, self)

@@ -72,6 +72,12 @@ class OutputControl(QObject):
         self.complaint = "\n".join(filter(None, complaints))
         self.changed.emit()
 
+    def reload_bindings(self) -> None:
+        self.complaint = self._try(
+            lambda: self._adopt(load_bindings(self._project().bindings_path))
+        )
+        self.changed.emit()
+
     def arm(self) -> None:
         check_keys_are_bound(self.bindings)
         self.dispatcher.arm()

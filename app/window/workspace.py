@@ -24,6 +24,7 @@ from kinetrace.app.window.session import LiveSession
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.recognition.steps import Step, Tuning
+from kinetrace.devices.manifest import load_manifest, manifest_over
 from kinetrace.devices.source import SourceOptions
 
 
@@ -44,6 +45,7 @@ class Workspace(QObject):
     actions(): what the screen added with `addAction` fills a menu of the screen's name; a menu's
         `menuAction()` joins the menu bar. Their shortcuts work while the screen is shown.
     open(path, time_s): Replay only; show that file, at that time or else playing from its start.
+    import_paths(paths): Train only; offer to import these files and folders.
     finish(): the window is closing or the project is about to change; save and stop everything.
 
     A screen's splitters keep their sizes from one run to the next if they have an object name.
@@ -54,6 +56,7 @@ class Workspace(QObject):
     tuning_changed = Signal()
     stored_changed = Signal()
     recordings_changed = Signal()  # Sent by any screen that adds or removes takes or edits labels
+    files_changed = Signal()  # The project's bindings may have been rewritten, as by a new name
     replayed_changed = Signal(object)  # Sent by Replay: the path on show, or None
     replay_requested = Signal(object, object)
     screen_requested = Signal(str)
@@ -75,6 +78,7 @@ class Workspace(QObject):
         self.performer = PerformerControl(self.live, self.settings, lambda: self.project)
         self.outputs = OutputControl(self.live.dispatcher, self.settings, lambda: self.project)
         self.project_changed.connect(self.outputs.load_project)
+        self.files_changed.connect(self.outputs.reload_bindings)
         self._load_stored()
 
     def open_project(self, project: Project) -> None:
@@ -83,13 +87,21 @@ class Workspace(QObject):
         self._load_stored()
         self.project_changed.emit()
 
-    def state_options(self, path: Path, options: SourceOptions) -> None:
-        """Read this one file or folder with these options, until the window closes."""
-        self._stated[path.resolve()] = options
+    def state_options(self, path: Path, options: SourceOptions, keep: bool = True) -> None:
+        """Read this one file or folder so: kept with the project, or until the window closes."""
+        if not keep:
+            self._stated[path.resolve()] = options
+            return
+        with self.project.saving():
+            load_manifest(self.project.folder).stating(path, options).save()
+        self._stated.pop(path.resolve(), None)
+        self.recordings_changed.emit()
 
     def options_for(self, path: Path) -> SourceOptions:
-        """Any thread may ask."""
-        return self._stated.get(path.resolve(), SourceOptions())
+        """Any thread may ask. Raises KinetraceError if what a project keeps cannot be read."""
+        given = self._stated.get(path.resolve(), SourceOptions())
+        ours = load_manifest(self.project.folder).options_for(path, given)
+        return manifest_over(path).options_for(path, ours)
 
     def use_model(self, path: Path | None) -> None:
         """Recognise with this model file from now on, or with the bundled ones.

@@ -22,9 +22,6 @@ from kinetrace.core.training.classification import (
 )
 from kinetrace.core.training.reading.takes import Take
 
-_MOST_FOLDS = 5
-_ALIKE_SHARE = 0.25
-
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -53,15 +50,11 @@ class Report:
     def summary(self) -> dict[str, Any]:
         answers = [(take.label, given) for take, given in self.predictions]
         shares = [sum(t.label == given for t, given in split) / len(split) for split in self.splits]
-        return summarise(answers, self.method) | {"split_accuracies": shares}
-
-    @property
-    def alike(self) -> list[tuple[str, str]]:
-        """Pairs of gestures of whose takes a quarter or more were taken for the other."""
-        counts, labels = self.confusion, self.labels
-        totals = counts.sum(axis=1)
-        mixed = counts + counts.T >= _ALIKE_SHARE * np.maximum(totals[:, None] + totals, 1)
-        return [(labels[a], labels[b]) for a, b in np.argwhere(np.triu(mixed, 1))]
+        unseen = [str(take.path) for take, _ in self.predictions if not take.observations]
+        return summarise(answers, self.method) | {
+            "split_accuracies": shares,
+            "nobody_found": list(dict.fromkeys(unseen)),
+        }
 
 
 def summarise(answers: Sequence[tuple[str, str]], method: str) -> dict[str, Any]:
@@ -96,35 +89,19 @@ def protocol_report(
 ) -> Report:
     takes = _gestures(takes)
     splits = PROTOCOLS[protocol](takes, recipe.seed)
-    if not all(0 < training.sum() < len(takes) for training in splits):
+    seen = np.array([bool(take.observations) for take in takes])
+    if not all(training[seen].any() and not training.all() for training in splits):
         raise KinetraceError(
             f"The {protocol} protocol leaves nothing to train or to test on here. "
             "Add takes, or choose another protocol."
         )
-    described = describe_takes(takes, recipe, progress, np.logical_or.reduce(splits))
-    return split_report(described, splits, recipe, protocol, progress)
-
-
-def held_out_report(
-    takes: Sequence[Take], recipe: Recipe, progress: Progress = quietly
-) -> Report | None:
-    """By person if there are several, else by take. None if no take can be spared."""
-    takes = [take for take in takes if take.label != NOTHING and take.action_s]
-    if len({take.label for take in takes}) < 2:
-        return None
-    groups = independent_groups(takes) % _MOST_FOLDS
-    if len(set(groups.tolist())) < 2:
-        return None
-    by_person = len({take.subject for take in takes}) > 1
-    method = "on people left out of training" if by_person else "on takes left out of training"
-    splits = [groups != group for group in np.unique(groups)]
-    report = split_report(describe_takes(takes, recipe, progress), splits, recipe, method, progress)
-    # A gesture with no example outside the held-out group was not put to a fair test.
-    fair = []
-    for training, split in zip(splits, report.splits, strict=True):
-        taught = {take.label for take in compress(takes, training)}
-        fair.append(tuple(pair for pair in split if pair[0].label in taught))
-    return Report(method, tuple(filter(None, fair))) if any(fair) else None
+    of_seen = [training[seen] for training in splits]
+    varied = np.logical_or.reduce(of_seen)
+    described = describe_takes(list(compress(takes, seen)), recipe, progress, varied)
+    named = split_report(described, of_seen, recipe, protocol, progress).splits
+    # Whoever is not found is not named rightly.
+    missed = (tuple((take, NOTHING) for take in compress(takes, ~one & ~seen)) for one in splits)
+    return Report(protocol, tuple(a + b for a, b in zip(named, missed, strict=True)))
 
 
 def split_report(
@@ -147,7 +124,8 @@ def split_report(
             np.repeat(groups, described.labels.shape[1]),
             recipe,
         )
-        given = labels[classifier.scores(described.features[~training, 0]).argmax(axis=1)].tolist()
+        tested = described.features[~training, 0]
+        given = labels[classifier.scores(tested).argmax(axis=1)].tolist() if len(tested) else []
         results.append(tuple(zip(compress(takes, ~training), given, strict=True)))
     progress("Testing", len(splits), len(splits))
     return Report(method, tuple(results))
@@ -157,9 +135,4 @@ def _gestures(takes: Sequence[Take]) -> list[Take]:
     gestures = [take for take in takes if take.label != NOTHING]
     if not gestures:
         raise KinetraceError("There is no labelled gesture to test on. Label some first.")
-    for take in gestures:
-        if not take.observations:
-            raise KinetraceError(
-                f'{take.path}: nobody is in view during "{take.label}". Leave that take out.'
-            )
     return gestures

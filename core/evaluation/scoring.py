@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kinetrace.core.events import NOTHING, Event, Label
+from kinetrace.core.limits import MAX_PEOPLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +64,14 @@ def match_events(events: Sequence[Event], labels: Sequence[Label]) -> list[Label
     matches: list[Label | None] = []
     for event in events:
         middle, actions = (event.start + event.end) / 2, waiting.get(event.label, [])
-        index = bisect_right(actions, middle, key=lambda label: label.start) - 1
-        matches.append(actions.pop(index) if index >= 0 and middle <= actions[index].end else None)
+        begun = bisect_right(actions, middle, key=lambda label: label.start)
+        recent = range(max(0, begun - MAX_PEOPLE), begun)  # Different people's actions overlap
+        index = min(
+            (n for n in recent if middle <= actions[n].end),
+            key=lambda n: actions[n].end,
+            default=None,
+        )
+        matches.append(None if index is None else actions.pop(index))
     return matches
 
 

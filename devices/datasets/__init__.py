@@ -21,7 +21,7 @@ from kinetrace.devices.files.reader import reading
 from kinetrace.devices.manifest import manifest_over
 from kinetrace.devices.source import SourceOptions
 
-__all__ = ["Dataset", "load_examples"]
+__all__ = ["Dataset", "find_examples", "load_examples"]
 
 # Public sets with a layout of their own. Each gives None for a folder that is not its own.
 LAYOUTS = (load_utkinect, load_g3d)
@@ -43,8 +43,7 @@ def load_examples(
     Copies of one recording count once. `person_from` is the rule of `with_people`.
     """
     paths = [Path(path) for path in paths]
-    dataset = join([_load_given(path, options) for path in paths])
-    dataset = _without_non_gestures(with_people(dataset, paths, person_from))
+    dataset = _without_non_gestures(with_people(find_examples(paths, options), paths, person_from))
     if dataset.errors and not (on_error and dataset.examples):
         raise KinetraceError("\n".join(map(str, dataset.errors)))
     if paths and not dataset.examples:
@@ -53,6 +52,11 @@ def load_examples(
         for error in dataset.errors:
             on_error(error)
     return without_copies(dataset, cache, progress)
+
+
+def find_examples(paths: Sequence[Path], options: SourceOptions = SourceOptions()) -> Dataset:  # noqa: B008
+    """All that is labelled, just as it lies there."""
+    return join([_load_given(path, options) for path in paths])
 
 
 def _without_non_gestures(dataset: Dataset) -> Dataset:

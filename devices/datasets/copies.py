@@ -101,7 +101,9 @@ def _same_bytes(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
     sizes = {n: one.path.stat().st_size for n, one in enumerate(examples) if one.path.is_file()}
     suspects = sorted({n for pair in _pairs_with_equal(dict(sizes)) for n in pair if sizes[n]})
     try:
-        return _pairs_with_equal({n: content_digest(examples[n].path) for n in suspects})
+        return _pairs_with_equal(
+            {n: content_digest(examples[n].path, whole=True) for n in suspects}
+        )
     except OSError:  # Reported when the file is read
         return iter(())
 

@@ -14,6 +14,7 @@ from kinetrace.core.labels import clean_label, recording_stem
 from kinetrace.core.labels.cells import clean_text
 from kinetrace.core.training.examples import Example
 from kinetrace.devices.datasets.dataset import Dataset
+from kinetrace.devices.manifest import manifest_over
 
 AUTO, LABELS_ONLY, FOLDER, TOP_FOLDER = "auto", "labels", "folder", "top-folder"
 _PLACEHOLDER = "{person}"
@@ -23,14 +24,15 @@ _CODE = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_NOT_NAMES = """take takes clip clips video videos vid img mov mvi pxl dsc gopr win rec recording
+_COMMON_WORDS = """take takes clip clips video videos vid img mov mvi pxl dsc gopr win rec recording
     recordings copy trim trimmed new old later more extra final raw data set batch part session
     day week trial run round rep repeat block train training test testing val validation left right
     both hand near far close front back side fast slow big small large sitting seated standing
     dark light bright indoor outdoor inside outside home lab office kitchen room morning evening
     depth color colour rgb cam camera phone webcam good bad pre post before after monday tuesday
     wednesday thursday friday saturday sunday one two three first second third"""
-_GESTURES = "wave swipe clap push circle nod thumbs jump kick squat nothing"
+_NOT_NAMES = frozenset(_COMMON_WORDS.split())
+_GESTURES = {"wave", "swipe", "clap", "push", "circle", "nod", "thumbs", "kick", "nothing"}
 
 type _Guess = Callable[[Example], str]
 
@@ -46,6 +48,8 @@ def with_people(dataset: Dataset, given: Sequence[Path], rule: str = AUTO) -> Da
     roots = [path for path in given if path.is_dir()]
     folders = {one.path: _folders(one.path, roots) for one in unnamed}
     if rule == AUTO:
+        if not manifest_over(unnamed[0].path).guess_people:
+            return dataset
         rule = _evident_rule(unnamed, folders)
     guesses: dict[str, tuple[_Guess, str]] = {
         LABELS_ONLY: (lambda one: "", ""),
@@ -91,7 +95,7 @@ def _evident_rule(examples: Sequence[Example], folders: dict[Path, tuple[str, ..
         return TOP_FOLDER
     if is_nested and all(one.is_trimmed for one in examples):
         tops, seconds = (_words(" ".join(path[n] for path in paths)) for n in (0, 1))
-        if seconds & _words(_GESTURES) and not tops & _words(f"{_GESTURES} {_NOT_NAMES}"):
+        if seconds & _GESTURES and not tops & (_GESTURES | _NOT_NAMES):
             return TOP_FOLDER
     if sum(map(bool, map(_code_in_name, examples))) > len(examples) / 2:
         return _CODE.pattern
@@ -108,13 +112,13 @@ def _are_names(examples: Sequence[Example], names: Sequence[str]) -> bool:
     for example, name in zip(examples, names, strict=True):
         gestures.setdefault(name, set()).update(label.label for label in example.labels)
     every = set().union(*gestures.values())
-    others = _words(" ".join([_NOT_NAMES, *every]))
-    if all(map(_CODE.fullmatch, gestures)):
+    others = _NOT_NAMES | _words(" ".join(every))
+    if all(map(_CODE.fullmatch, gestures)) and not every & gestures.keys():
         return True
     return (
         len(gestures) > 1
         and all(len(name) > 1 and _words(name) and not _words(name) & others for name in gestures)
-        and sum(len(done) >= min(2, len(every)) for done in gestures.values()) > len(gestures) / 2
+        and sum(len(done) > 1 for done in gestures.values()) > len(gestures) / 2
         and len(gestures) < len(examples)
     )
 
@@ -126,13 +130,16 @@ def _words(text: str) -> set[str]:
 def _code_in_name(example: Example) -> str:
     """`s1` of `S01_4m.mp4`."""
     match = _CODE.search(recording_stem(example.path))
-    return match[1].lower() + match[2] if match else ""
+    if match is None or any(_CODE.search(label.label) for label in example.labels):
+        return ""
+    return match[1].lower() + match[2]
 
 
 def _word_in_name(example: Example) -> str:
     """`anna` of `wave_Anna_take2.mp4`: the one word that is neither a label nor a common one."""
-    known = _words(" ".join([_NOT_NAMES, *(label.label for label in example.labels)]))
-    rest = [word for word in _words(recording_stem(example.path)) - known if len(word) > 1]
+    known = _words(" ".join({label.label for label in example.labels}))
+    words = _words(recording_stem(example.path)) - known - _NOT_NAMES
+    rest = [word for word in words if len(word) > 1]
     return rest[0] if len(rest) == 1 else ""
 
 

@@ -36,6 +36,7 @@ def evaluate(
     classifier: options.Classifier = "elm",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     sensitivity: options.Sensitivity = 0.5,
+    person_from: options.PersonFrom = "auto",
     both_hands: options.BothHands = False,
     hidden_nodes: options.HiddenNodes = None,
     activation: options.Activation = "sin",
@@ -46,17 +47,19 @@ def evaluate(
     mirrored: options.Mirrored = None,
     is_depth: options.IsDepth = False,
 ) -> None:
-    """Measure accuracy on labelled clips, or event F1 on continuous recordings."""
-    from kinetrace.app.cli.data import cache_folder, load_data
+    """Score a method on held-out takes, as `train` does; or by a protocol; or score a model."""
+    from kinetrace.app.cli.data import load_data
+    from kinetrace.app.cli.scores import print_evaluation, print_unseen, read_training_set
+    from kinetrace.app.teaching.training import evaluate_recipe
     from kinetrace.core.evaluation.protocols import PROTOCOLS
     from kinetrace.core.evaluation.reports import protocol_report
     from kinetrace.core.models.methods import check_recipe
     from kinetrace.core.models.recipe import Recipe
-    from kinetrace.core.training.reading.takes import read_takes
+    from kinetrace.core.recognition.steps import Tuning
 
     recipe = Recipe(features, classifier, seed, hidden_nodes, activation, both_hands)
     check_recipe(recipe)
-    if (model is None) == (protocol is None):
+    if model is not None and protocol is not None:
         raise KinetraceError("Give either --model or --protocol, and not both.")
     if protocol is not None and protocol not in PROTOCOLS:
         raise KinetraceError(f"--protocol {protocol} is unknown. Choose from {_PROTOCOLS}.")
@@ -67,18 +70,27 @@ def evaluate(
         )
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth)
     batch = Batch()
-    examples = load_data(data, stated, subset, batch).examples
+    summary = None
     with progress_bar() as progress:
-        if protocol:
-            takes = read_takes(examples, progress, cache_folder(data), batch.report)
-            if not takes:
-                batch.exit_if_failed()
+        dataset = load_data(data, stated, subset, batch, person_from, progress)
+        if model is not None:
+            loaded = _load(model, dataset.examples)
+            summary = _score_model(loaded, dataset.examples, sensitivity, batch, progress)
+        elif protocol:
+            takes = read_training_set(dataset, data, batch, progress).takes
+            place = {example.path: number for number, example in enumerate(dataset.examples)}
+            takes.sort(key=lambda take: place[take.path])  # Some protocols count a person's takes
             summary = protocol_report(takes, recipe, protocol, progress).summary()
         else:
-            summary = _score_model(
-                _load(str(model), examples), examples, sensitivity, batch, progress
-            )
-    print(json.dumps(summary) if as_json else _in_words(summary))
+            training_set = read_training_set(dataset, data, batch, progress)
+            scores = evaluate_recipe(training_set, recipe, False, progress, Tuning(sensitivity))
+    if summary is None:
+        print_evaluation(scores, as_json)
+    elif as_json:
+        print(json.dumps(summary))
+    else:
+        print(_in_words(summary))
+        print_unseen(summary["nobody_found"])
     batch.exit_if_failed()
 
 

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,8 @@ from kinetrace.core.files import previous_path, replacing_and_keeping
 if TYPE_CHECKING:
     from kinetrace.core.models.model import Model
 
+_UNTESTED = "No score was asked for."
+
 
 def train(
     data: options.Data,
@@ -26,6 +29,11 @@ def train(
     ] = False,
     both_hands: options.BothHands = False,
     score: Annotated[bool, typer.Option(help="Also measure it on held-out takes.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(help="Also write the model's report, as NAME.html or NAME.csv.")
+    ] = None,
+    person_from: options.PersonFrom = "auto",
     hidden_nodes: options.HiddenNodes = None,
     activation: options.Activation = "sin",
     seed: options.Seed = 0,
@@ -36,38 +44,41 @@ def train(
     is_depth: options.IsDepth = False,
 ) -> None:
     """Train a model on labelled recordings, clips or a data set."""
-    from kinetrace.app.cli.data import cache_folder, load_data
-    from kinetrace.core.evaluation.reports import held_out_report
-    from kinetrace.core.models.file import load_model
+    from kinetrace.app.cli.data import load_data
+    from kinetrace.app.cli.scores import print_evaluation, read_training_set
+    from kinetrace.app.exports.destination import suffix_among
+    from kinetrace.app.reports.documents import export_report
+    from kinetrace.app.reports.stored import save_report
+    from kinetrace.app.teaching.training import evaluate_recipe, train_model, untested_report
+    from kinetrace.core.evaluation.scores import Evaluation
     from kinetrace.core.models.methods import check_recipe
     from kinetrace.core.models.recipe import Recipe
-    from kinetrace.core.training import fitting as training
-    from kinetrace.core.training.quality import flag_empty_takes
-    from kinetrace.core.training.reading.takes import read_takes
 
     recipe = Recipe(features, classifier, seed, hidden_nodes, activation, both_hands)
     check_recipe(recipe)
     _check_output(output)
-    stated, batch = options.source_options(depth_scale, focal, fps, mirrored, is_depth), Batch()
-    dataset = load_data(data, stated, batch=batch)
-    with progress_bar() as progress:
-        takes = read_takes(dataset.examples, progress, cache_folder(data), batch.report)
-        if not takes:
-            batch.exit_if_failed()
-        gestures = training.usable_takes(takes)
-        for take, reason in flag_empty_takes(takes):
-            say(f'{take.path}: "{take.label}" at {take.start:.1f} s is left out: {reason}.')
-        base = load_model(None, gestures[0].modality) if add_to_bundled else None
-        model = training.train(takes, recipe, progress, base)
-        _save(model, output)
-        say(f"Saved {output}: {len(model.labels)} labels, from {len(gestures)} takes.")
-        report = held_out_report(takes, recipe, progress) if score else None
     if report:
-        print(f"{report.accuracy:.1%} of {len(report.predictions)} takes right {report.method}")
-        for first, second in report.alike:
-            print(f"Too alike: {first} and {second}")
-    elif score:
-        say("A held-out score needs two gestures with two takes each.")
+        suffix_among(report, ".html", ".csv")
+    stated, batch = options.source_options(depth_scale, focal, fps, mirrored, is_depth), Batch()
+    with progress_bar() as progress:
+        dataset = load_data(data, stated, None, batch, person_from, progress)
+        takes = read_training_set(dataset, data, batch, progress)
+        model = train_model(replace(takes, notes=[], problems=[]), recipe, add_to_bundled, progress)
+        _save(model, output)
+        say(f"Saved {output}: {len(model.labels)} labels, from {len(takes.gestures)} takes.")
+        made = untested_report(output, takes, recipe, add_to_bundled)
+        save_report(made, output)
+        for label in sorted(made.gestures.keys() - model.labels):
+            batch.report(KinetraceError(f'"{label}" has no usable take. Record it again.'))
+        if score:
+            made = replace(
+                made, evaluation=evaluate_recipe(takes, recipe, add_to_bundled, progress)
+            )
+            save_report(made, output)
+    if made.evaluation or as_json:
+        print_evaluation(made.evaluation or Evaluation(_UNTESTED, _UNTESTED), as_json)
+    if report:
+        export_report(report, made, output)
     batch.exit_if_failed()
 
 
@@ -103,7 +114,13 @@ def _save(model: Model, path: Path) -> None:
 
     _check_output(path)  # Training leaves time for a file to appear
     had_model = path.exists() and path.stat().st_size
-    with replacing_and_keeping(path) as draft:
-        save_model(model, draft)
+    try:
+        with replacing_and_keeping(path) as draft:
+            save_model(model, draft)
+    except (OSError, KinetraceError) as error:  # The latter would name the draft
+        cause = getattr(error.__cause__ or error, "strerror", error)
+        raise KinetraceError(
+            f"{path}: the model cannot be saved ({cause}). Choose another place."
+        ) from None
     if had_model:
         say(f"The model that was there is kept as {previous_path(path)}.")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
 from kinetrace.app.teaching.plan import PlannedTake
-from kinetrace.app.teaching.training import counted
 from kinetrace.app.window.record.reader import BackgroundReader
 from kinetrace.app.window.session import LiveState
 from kinetrace.app.window.workspace import Workspace

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.guide import expected_duration_s
 from kinetrace.app.teaching.performer import EXAMPLES
 from kinetrace.app.teaching.plan import gesture_names, plan_takes
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
-from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.parts import Card, button, tab_button, text_label
 from kinetrace.core.errors import KinetraceError

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.free import FreeRecording
 from kinetrace.app.teaching.guide import Guide, Phase
-from kinetrace.app.teaching.training import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.painting import (
     CENTRE,

@@ -41,8 +41,8 @@ class BackgroundReader(QObject):
     def _read_next(self) -> None:
         self._job = None
         if self._waiting:
-            project, options_for = self._workspace.project, self._workspace.options_for
+            project = self._workspace.project
             only = [self._waiting.popleft()]
-            self._job = Job(partial(read_project, project, options_for, only=only), self)
+            self._job = Job(partial(read_project, project, only=only), self)
             self._job.finished.connect(self._read_next)
             self._job.start()

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QTreeWidgetItem
 
 from kinetrace.app.project import Project
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.takes import Entry, by_gesture, delete_take, list_takes
-from kinetrace.app.teaching.training import counted, doubtful_takes, read_project
+from kinetrace.app.teaching.training import doubtful_takes, read_project
 from kinetrace.app.window import theme
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.train.gestures import add_gesture_row, gesture_tree
@@ -26,8 +27,8 @@ _RELEASE_WAIT_S = 2.0
 _EMPTY = "No takes yet.\n\nEach one appears here, to play, redo or delete."
 
 
-def _check(workspace: Workspace, project: Project, progress: Progress) -> Flags:
-    takes = read_project(project, workspace.options_for, progress).takes
+def _check(project: Project, progress: Progress) -> Flags:
+    takes = read_project(project, progress).takes
     return {(take.path, take.start): why for take, why in doubtful_takes(takes, progress)}
 
 
@@ -122,7 +123,7 @@ class TakesPanel(Card):
         self.problems.setText(problems[0] if problems else "")
         self.problems.setVisible(bool(problems))
         if self.entries:
-            self.job = job = Job(partial(_check, workspace, workspace.project), self)
+            self.job = job = Job(partial(_check, workspace.project), self)
             job.succeeded.connect(self._on_checked)
             job.failed.connect(workspace.say)
             job.finished.connect(self._show_buttons)

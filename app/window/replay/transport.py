@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap, QPolygonF
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.commands import Commands
 from kinetrace.app.window.replay.player import Player, speed_text
 from kinetrace.app.window.replay.timeline.axis import clock_text
-from kinetrace.app.window.widgets.parts import button
+from kinetrace.app.window.widgets.parts import button, menu_button
 
 Shape = Sequence[tuple[float, float]]
 
@@ -45,13 +45,6 @@ def command_button(command: QAction, text: str = "", role: str = "") -> QPushBut
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setEnabled(command.isEnabled())
     command.enabledChanged.connect(made.setEnabled)
-    return made
-
-
-def menu_button(menu: QMenu, text: str) -> QPushButton:
-    made = theme.styled(QPushButton(text), "picker")
-    made.setMenu(menu)
-    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return made
 
 

@@ -47,7 +47,7 @@ def run_application(source: str | None, model: Path | None, options: SourceOptio
     if model:
         _quit_unless_it_loads(workspace.models, window)
     if file:
-        workspace.state_options(file, options)
+        workspace.state_options(file, options, keep=False)
         workspace.open_in_replay(file)
     else:
         window.show_live(source)

@@ -1,6 +1,7 @@
 """The frame around the screens: header, menus, status bar, drops and closing."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -32,6 +33,7 @@ from kinetrace.app.window.shell.pickers import ModelPicker, ProjectPicker, Sourc
 from kinetrace.app.window.shell.screens import PLACES
 from kinetrace.app.window.widgets.parts import action, empty_menu, tab_button, tell, text_label
 from kinetrace.app.window.workspace import Workspace
+from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.opening import simulated_performers
 
 _MESSAGE_MS = 8000
@@ -162,15 +164,23 @@ class MainWindow(QMainWindow):
         self.workspace.live.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _first_file(event.mimeData()):
+        if _files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = _first_file(event.mimeData())
-        if path and path.suffix.lower() == ".npz":
-            self.models.use(path)
-        elif path:
-            self.workspace.open_in_replay(path)
+        if not (paths := _files(event.mimeData())):
+            return
+        first = paths[0]
+        if first.suffix.lower() == ".npz" and not first.name.lower().endswith(".pose.npz"):
+            self.models.use(first)
+        elif first.suffix.lower() == ".eaf":
+            self.show_place("Replay")
+            self.screens["Replay"].labelling.import_elan(first)  # type: ignore[attr-defined]
+        elif self.place == "Train" or len(paths) > 1 or _is_collection(first):
+            self.show_place("Train")
+            self.screens["Train"].import_paths(paths)  # type: ignore[attr-defined]
+        else:
+            self.workspace.open_in_replay(first)
 
     def _finish_work(self) -> None:
         for screen in self.screens.values():
@@ -237,5 +247,13 @@ class MainWindow(QMainWindow):
         (self.showNormal if self.isFullScreen() else self.showFullScreen)()
 
 
-def _first_file(dropped: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()), None)
+def _files(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
+
+
+def _is_collection(path: Path) -> bool:
+    from kinetrace.devices.datasets.folders import is_recording
+
+    with suppress(KinetraceError, OSError):  # Replay says what is wrong with it
+        return not is_recording(path)
+    return False

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from kinetrace.app.teaching.training import counted
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.painting import RIGHT, draw_pill
 from kinetrace.app.window.widgets.parts import as_tooltip

@@ -1,5 +1,6 @@
 """The confusion matrix. A cell opens the takes behind it."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -15,12 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from kinetrace.app.project import recording_title
-from kinetrace.app.teaching.training import counted
+from kinetrace.app.reports.stored import TakeRow
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.painting import CENTRE, RIGHT, draw_pill, draw_text
 from kinetrace.app.window.widgets.parts import as_caption, as_tooltip
-from kinetrace.core.evaluation.reports import Report
-from kinetrace.core.training.reading.takes import Take
+from kinetrace.core.evaluation.scores import Answer, Score
 
 _SHARE = Qt.ItemDataRole.UserRole
 _SMALLEST_CELL_PX = 26
@@ -29,7 +30,7 @@ _NAMED_COLUMN_PX = 72  # A narrower column is headed by its row's number
 _ROW_NAME_PX = 150
 
 
-def take_title(take: Take) -> str:
+def take_title(take: Answer | TakeRow) -> str:
     person = f" ({take.subject})" if take.subject else ""
     return f"{recording_title(take.path)}{person} at {take.start:.1f} s"
 
@@ -63,16 +64,16 @@ class _CellPainter(QStyledItemDelegate):
 class ConfusionMatrix(QTableWidget):
     """Rows are what was done, and columns what it was taken for.
 
-    take_chosen(Take): from a cell with one take, or from the `choices` of a cell with several.
+    take_chosen(path, start): from a cell with one take, or from the `choices` of a fuller one.
     """
 
-    take_chosen = Signal(object)
+    take_chosen = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
         self.labels: tuple[str, ...] = ()
         self.choices = QMenu(self)
-        self._takes: dict[tuple[int, int], list[Take]] = {}
+        self._takes: dict[tuple[int, int], list[Answer]] = {}
         self.setAccessibleName("Confusion matrix")
         self.setItemDelegate(_CellPainter(self))
         self.setShowGrid(False)
@@ -92,19 +93,19 @@ class ConfusionMatrix(QTableWidget):
         self.verticalHeader().setFixedWidth(_ROW_NAME_PX)
         self.cellClicked.connect(self._open)
 
-    def show_report(self, report: Report) -> None:
-        self.labels = labels = report.labels
-        places = {label: place for place, label in enumerate(labels)}
-        self._takes = {}
-        for take, given in report.predictions:
-            self._takes.setdefault((places[take.label], places[given]), []).append(take)
+    def show_score(self, score: Score) -> None:
+        labels, cells = score.confusion()
+        self.labels, places = tuple(labels), {label: place for place, label in enumerate(labels)}
+        self._takes = {
+            (places[done], places[given]): takes for (done, given), takes in cells.items()
+        }
         self.clear()
         self.setRowCount(len(labels))
         self.setColumnCount(len(labels))
-        totals = report.confusion.sum(axis=1).tolist()
+        totals = Counter(answer.label for answer in score.gestures)
         for (row, column), takes in self._takes.items():
             cell = QTableWidgetItem(str(len(takes)))
-            cell.setData(_SHARE, len(takes) / totals[row])
+            cell.setData(_SHARE, len(takes) / totals[labels[row]])
             verdict = "named right" if row == column else f"taken for {labels[column]}"
             cell.setToolTip(as_tooltip(f"{counted(len(takes), 'take')} of {labels[row]} {verdict}"))
             self.setItem(row, column, cell)
@@ -145,7 +146,7 @@ class ConfusionMatrix(QTableWidget):
     def _open(self, row: int, column: int) -> None:
         takes = self._takes.get((row, column), [])
         if len(takes) == 1:
-            self.take_chosen.emit(takes[0])
+            self._choose(takes[0])
         elif takes:
             self.choices.clear()
             for take in takes:
@@ -154,5 +155,5 @@ class ConfusionMatrix(QTableWidget):
             cell = self.visualRect(self.model().index(row, column))
             self.choices.popup(self.viewport().mapToGlobal(cell.center()))
 
-    def _choose(self, take: Take) -> None:
-        self.take_chosen.emit(take)
+    def _choose(self, take: Answer) -> None:
+        self.take_chosen.emit(take.path, take.start)

@@ -1,14 +1,16 @@
 """One training after another, off the window's thread. Used from the window's thread only."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from kinetrace.app.teaching.takes import Entry, list_takes
+from kinetrace.app.reports.stored import ModelReport, checksum, load_report, save_report
 from kinetrace.app.teaching.training import (
     TrainingSet,
     doubtful_takes,
+    evaluate_recipe,
     for_one_model,
     read_project,
     teach,
@@ -16,29 +18,17 @@ from kinetrace.app.teaching.training import (
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.evaluation.reports import Report, held_out_report
+from kinetrace.core.journal import contents_of
 from kinetrace.core.models.file import load_model
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.progress import Progress
-from kinetrace.core.training.reading.takes import Take
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """What is known of the model that was trained last. `report` may be None even once tested."""
-
-    entries: list[Entry]
-    lessons: TrainingSet
-    has_bundled: bool
-    is_tested: bool = False
-    report: Report | None = None
-    flags: list[tuple[Take, str]] = field(default_factory=list)
 
 
 class Trainer(QObject):
     """Trains, puts the model to use, and only then tests it.
 
-    changed(): `is_busy`, `outcome` or `failure` has changed.
+    report: that of the project's model, if it has one.
+    changed(): `is_busy`, `report` or `failure` has changed.
     went_live(): the new model is in use.
     """
 
@@ -48,33 +38,40 @@ class Trainer(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.outcome: Outcome | None = None
+        self.report: ModelReport | None = None
         self.failure = ""
         self._workspace = workspace
         self._job: Job | None = None
         self._is_cancelled = False
+        self._model_state: object = None
         workspace.project_changed.connect(self._forget)
 
     @property
     def is_busy(self) -> bool:
         return bool(self._job and self._job.is_running)
 
+    def look_at_model(self) -> None:
+        """Take in the report of a model that anything else has made or changed."""
+        path, state = self._workspace.project.model_path, None
+        with suppress(OSError):
+            state = path, (status := path.stat()).st_mtime_ns, status.st_ino, status.st_size
+        if state != self._model_state and not self.is_busy:
+            self._model_state, self.report = state, load_report(path)
+
     def train(self, recipe: Recipe, add_to_bundled: bool) -> None:
         if self.is_busy:
             return
-        project, options_for = self._workspace.project, self._workspace.options_for
-        entries, _ = list_takes(project)
-        saved: list[TrainingSet] = []
+        project = self._workspace.project
+        saved: list[tuple[TrainingSet, ModelReport]] = []
 
         def work(progress: Progress) -> None:
-            lessons = for_one_model(read_project(project, options_for, progress))
-            teach(project, lessons, recipe, add_to_bundled, progress)
-            saved.append(lessons)
+            data = for_one_model(read_project(project, progress))
+            saved.append((data, teach(project, data, recipe, add_to_bundled, progress)))
 
         def go_on() -> None:
             # A model that was saved just as Cancel was pressed is the project's all the same.
             if saved and project == self._workspace.project:
-                self._go_live(Outcome(entries, saved[0], add_to_bundled), recipe)
+                self._go_live(*saved[0])
 
         self.failure, self._is_cancelled = "", False
         self._run(work, go_on)
@@ -107,7 +104,7 @@ class Trainer(QObject):
         job.start()
         self.changed.emit()
 
-    def _go_live(self, outcome: Outcome, recipe: Recipe) -> None:
+    def _go_live(self, data: TrainingSet, report: ModelReport) -> None:
         workspace = self._workspace
         try:
             workspace.use_model(workspace.project.model_path)
@@ -115,27 +112,30 @@ class Trainer(QObject):
             self.failure = str(error)
             return
         # A bundled action that was switched off must not silence a new gesture of the same name.
-        off = workspace.tuning.disabled_labels - {take.label for take in outcome.lessons.gestures}
-        workspace.tune(replace(workspace.tuning, disabled_labels=off))
-        self.outcome = outcome
+        off = workspace.tuning.disabled_labels - report.gestures.keys()
+        workspace.tune(replace(workspace.tuning, disabled_labels=frozenset(off)))
+        self.look_at_model()
+        self.report = report
         if not self._is_cancelled:
-            self._test(outcome, recipe)
+            self._test(data, report)
             self.went_live.emit()
 
-    def _test(self, outcome: Outcome, recipe: Recipe) -> None:
-        takes, tested = outcome.lessons.takes, []
+    def _test(self, data: TrainingSet, report: ModelReport) -> None:
+        path, tested = self._workspace.project.model_path, []
 
         def work(progress: Progress) -> None:
-            flags = doubtful_takes(takes, progress)
-            report = held_out_report(takes, recipe, progress)
-            tested.append(replace(outcome, is_tested=True, report=report, flags=flags))
+            doubted = report.with_doubts(doubtful_takes(data.takes, progress))
+            scores = evaluate_recipe(data, report.recipe, report.with_bundled, progress)
+            tested.append(replace(doubted, evaluation=scores))
+            if checksum(contents_of(path) or b"") == report.model_sha256:  # Not retrained meanwhile
+                save_report(tested[0], path)
 
         def show() -> None:
-            if tested and self.outcome is outcome:
-                self.outcome = tested[0]
+            if tested and self.report is report:
+                self.report = tested[0]
 
         self._run(work, show)
 
     def _forget(self) -> None:
-        self.outcome, self.failure = None, ""
+        self.report, self._model_state, self.failure = None, None, ""
         self.changed.emit()

@@ -37,6 +37,13 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     return made
 
 
+def menu_button(menu: QMenu, text: str) -> QPushButton:
+    made = theme.styled(QPushButton(text), "picker")
+    made.setMenu(menu)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
 def tab_button(text: str, on_click: Callable[[], object]) -> QPushButton:
     made = button(text, on_click, "tab")
     made.setCheckable(True)

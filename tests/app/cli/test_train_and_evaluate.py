@@ -1,10 +1,13 @@
 import csv
+import errno
 import shutil
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from kinetrace.app.reports.stored import report_path
 from kinetrace.core.models.file import load_model, save_model
 from tests.app.cli.commands import record, record_clips, renamed, run
 from tests.core.performances import GESTURES, QUICK, exam, lesson, taught_model
@@ -29,14 +32,18 @@ def trained(tmp_path_factory):
 def test_training_goes_on_past_a_bad_file_and_says_so(trained):
     assert trained.result.code == 1
     assert "broken.mkv" in trained.result.err
-    assert "100.0% of 9 takes" in trained.result.out
+    assert "takes from one recording are not independent" in trained.result.out
 
 
 def test_the_model_that_training_replaces_is_kept(trained):
     previous = trained.model.with_name("my model.previous.npz")
     assert load_model(previous).labels == GESTURES != load_model(trained.model).labels
     assert str(previous) in trained.result.err
-    assert set(trained.model.parent.iterdir()) == {trained.model, previous}
+    assert set(trained.model.parent.iterdir()) == {
+        trained.model,
+        previous,
+        report_path(trained.model),
+    }
 
 
 def test_bad_paths_and_labels_files_do_not_stop_the_others(files, tmp_path):
@@ -85,6 +92,28 @@ def test_a_failed_training_keeps_the_old_model(files, tmp_path):
     model = shutil.copy(files.model, tmp_path / "model.npz")
     assert run("train", tmp_path / "clips", "-o", model).is_refusal(still, "nothing moves")
     assert model.read_bytes() == files.model.read_bytes()
+
+
+def test_a_failed_save_keeps_the_model_and_the_one_before(files, tmp_path, monkeypatch):
+    def full_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    model = shutil.copy(files.model, tmp_path / "model.npz")
+    (previous := tmp_path / "model.previous.npz").touch()
+    monkeypatch.setattr("kinetrace.app.teaching.training.train", lambda *_: taught_model())
+    monkeypatch.setattr("os.fsync", full_disk)
+    assert run("train", files.clips_folder, "-o", model).is_refusal(model, "No space left")
+    assert (model.read_bytes(), previous.read_bytes()) == (files.model.read_bytes(), b"")
+
+
+def test_clips_in_which_nobody_is_found_count_as_wrong_and_are_listed(files, tmp_path):
+    folder = shutil.copytree(files.clips_folder, tmp_path / "clips")
+    frames = [replace(frame, depth=frame.depth * 0) for frame in exam().frames[:10]]
+    empty = record(folder / "flap/empty.mkv", frames)
+    [report] = run("evaluate", folder, "-m", files.model, "--json").rows
+    assert (report["accuracy"], report["nobody_found"]) == (0.75, [str(empty)])
+    result = run("evaluate", folder, "--protocol", "test-one", *NODES)
+    assert "Accuracy 0.00% on 1 clips" in result.out and str(empty) in result.out
 
 
 def test_mistakes_in_training_are_explained(files, tmp_path):
@@ -140,7 +169,6 @@ def test_a_subset_with_none_of_the_given_clips_is_explained(data):
 @pytest.mark.parametrize(
     ("arguments", "word"),
     [
-        ((), "--model or --protocol"),
         (("--model", "bundled", "--protocol", "30-70"), "not both"),
         (("--protocol", "best"), "cross-subject"),
         (("--protocol", "cross-subject"), "two people"),

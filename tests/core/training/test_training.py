@@ -5,7 +5,6 @@ import pytest
 from kinetrace.core.errors import CancelledError, KinetraceError
 from kinetrace.core.evaluation.reports import (
     classify_take,
-    held_out_report,
     protocol_report,
 )
 from kinetrace.core.events import NOTHING, Label
@@ -85,27 +84,15 @@ def test_training_stops_when_it_is_cancelled():
     assert len(calls) == 3
 
 
-def test_the_held_out_report_tests_every_take_once():
-    report = held_out_report(gestures(), QUICK)
-    assert "takes left out" in report.method
-    assert (report.labels, report.accuracy, report.alike) == (GESTURES, 1, [])
-    assert report.confusion.tolist() == [[3, 0, 0], [0, 3, 0], [0, 0, 3]]
-
-
 def test_a_held_out_person_is_really_unseen():
     """The second person has swapped two names, so only a leak could get those right."""
     flap, _, salute, second_flap, _, second_salute = gestures()[:6]
     takes = [replace(take, subject="a") for take in (flap, salute)]
     takes += [replace(second_flap, subject="b", label="salute")]
     takes += [replace(second_salute, subject="b", label="flap")]
-    report = held_out_report(takes, QUICK)
-    assert "people left out" in report.method
-    assert (report.accuracy, report.alike) == (0, [("flap", "salute")])
     assert protocol_report(takes, QUICK, "cross-subject").accuracy == 0
 
 
 def test_too_few_takes_give_no_report():
-    assert held_out_report(gestures()[:3], QUICK) is None
-    assert held_out_report(gestures()[::3], QUICK) is None
     with pytest.raises(KinetraceError, match="nothing to train or to test"):
         protocol_report(gestures()[:3], QUICK, "test-two")

@@ -45,7 +45,7 @@ def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, 
     assert record.controller.session is guide
     workspace.live.close()
     monkeypatch.setattr(Tracker, "step", lambda *_: pytest.fail("The take was read again"))
-    (take,) = read_project(workspace.project, workspace.options_for, only=guide.saved[:1]).gestures
+    (take,) = read_project(workspace.project, only=guide.saved[:1]).gestures
     assert take.label == "salute"
 
 

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from kinetrace.app.project import Project
 from kinetrace.app.teaching import training
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
+from kinetrace.core.evaluation.scores import SAME_PEOPLE
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Intrinsics
 from kinetrace.core.labels import labels_path, read_labels, write_labels
@@ -96,18 +97,17 @@ def test_bad_files_are_named_and_the_last_model_comes_back(
 def test_swapped_labels_are_too_alike_and_their_cell_opens(project, screen, train, main_window):
     relabel(project, "salute-1", label="side_kick")
     relabel(project, "side_kick-1", label="salute")
-    for path in project.folder.glob("*-1.*"):  # Takes are held out in the order of their files
-        path.rename(path.with_name(f"swapped-{path.name}"))
     train()
-    assert screen.results.figure.text() == "0%"
+    assert screen.results.tests[SAME_PEOPLE].figure.text() == "0%"
     assert "too alike" in screen.results.advice.item(0).text()
     matrix = screen.results.matrix
+    screen.results.details.show_tab(matrix)
     matrix.setCurrentCell(0, 0)
     QTest.keyClick(matrix, Qt.Key.Key_Right)
     QTest.keyClick(matrix, Qt.Key.Key_Return)
     matrix.choices.actions()[1].trigger()
     matrix.choices.close()
-    assert main_window.screens["Replay"].review.path.name == "swapped-side_kick-1.mkv"
+    assert main_window.screens["Replay"].review.path.name in ("salute-0.mkv", "side_kick-1.mkv")
 
 
 @pytest.mark.parametrize("way_out", ["cancel", "quit", "project"])
@@ -140,23 +140,23 @@ def test_stopping_leaves_no_model(way_out, project, screen, main_window, click, 
 def test_a_missing_extra_is_explained(screen, train, monkeypatch, click):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     click(screen.form.method_button)
-    QTest.keyClicks(screen.form.classifier, "svm")
+    QTest.keyClicks(screen.form.classifier, "Support")
     train()
-    assert "install" in screen.banner.text().lower() and screen.trainer.outcome is None
+    assert "install" in screen.banner.text().lower() and screen.trainer.report is None
 
 
 def test_empty_cut_off_and_odd_takes_are_flagged(project):
+    takes = training.read_project(project).takes
     for source, copy in (("salute-0", "cut"), ("salute-0", "empty"), ("side_kick-0", "odd")):
         for suffix in (".mkv", ".labels.csv"):
             shutil.copy(project.folder / (source + suffix), project.folder / (copy + suffix))
     relabel(project, "cut", label="half", end=2.8)
     relabel(project, "empty", label="still", start=0, end=0.8)
     relabel(project, "odd", label="salute")
-    read = training.read_project(project)
-    flags = {take.path.stem: why for take, why in training.doubtful_takes(read.takes)}
+    for name in ("cut", "empty", "odd"):  # Together, copies would count once
+        takes += training.read_project(project, only=[project.folder / f"{name}.mkv"]).takes
+    flags = {take.path.stem: why for take, why in training.doubtful_takes(takes)}
     assert flags == {"cut": "cut off", "empty": "nothing moves", "odd": "unlike the other takes"}
-    usable = training.for_one_model(read)
-    assert "still" not in {take.label for take in usable.takes} and '"still"' in usable.notes[0]
 
 
 def test_simulated_takes_never_join_real_ones(project):

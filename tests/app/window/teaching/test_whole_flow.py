@@ -53,14 +53,18 @@ def test_record_correct_train_and_recognise(main_window, open_record, click, unt
 
     train = main_window.screens["Train"]
     scored_when_live = []
-    train.trainer.went_live.connect(lambda: scored_when_live.append(train.trainer.outcome.report))
+    train.trainer.went_live.connect(
+        lambda: scored_when_live.append(train.trainer.report.evaluation)
+    )
     click(train.form.train_button)
     until(lambda: not train.trainer.is_busy)
     assert train.banner.text() == ""
     assert scored_when_live == [None]
-    assert train.results.headline.text() == "6 of 6 right on takes left out of training"
+    new, same = (card.words.text() for card in train.results.tests.values())
+    assert "cannot tell" in new and same.startswith("6 of 6 named right")
 
     matrix = train.results.matrix
+    train.results.details.show_tab(matrix)
     click_cell(matrix, *[matrix.labels.index(FLAP)] * 2)
     assert len(matrix.choices.actions()) == 2
     entry = matrix.choices.actionGeometry(matrix.choices.actions()[1])
