@@ -45,6 +45,7 @@ from staging import (
 
 WIDE = replace(USUAL, distance_mm=3200, field_of_view_deg=70, camera_height_mm=1200, tilt_deg=3)
 CROSSINGS = 50
+SIX_SPOTS_MM = ((-400, -300), (900, 0), (-1500, 0), (400, 1000), (-1250, 1100), (2100, 1100))
 PILLAR = box((0, 0, -900), (700, 2600, 300), GREY)
 
 
@@ -103,8 +104,7 @@ def _moving(seconds: float, *path: Sequence[float]) -> Scenario:
 
 
 def _six(seed: int) -> StagedRecording:
-    spots = ((-1500, 0), (-400, -300), (900, 0), (-1250, 1100), (400, 1000), (2100, 1100))
-    return together([active(seed + n, *spot) for n, spot in enumerate(spots)], WIDE)
+    return together([active(seed + n, *spot) for n, spot in enumerate(SIX_SPOTS_MM)], WIDE)
 
 
 def _seated(seed: int) -> StagedRecording:

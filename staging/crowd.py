@@ -20,7 +20,7 @@ def together(recordings: Sequence[StagedRecording], camera: Conditions) -> Stage
     The pixels of the nth show `Surface.PERSON + n`, and each label has its performer's
     `person_x`. Whoever finishes early stays as they ended.
     """
-    spots = [(one.conditions.offset_mm, one.conditions.distance_mm) for one in recordings]
+    spots = [one.spot_mm for one in recordings]
     labels = [
         replace(label, person_x=camera.viewpoint.share_of_width(*spot))
         for one, spot in zip(recordings, spots, strict=True)

@@ -34,6 +34,10 @@ class StagedRecording:
     actors: dict[int, Actor]
     widened_mm: float = 0.0
 
+    @property
+    def spot_mm(self) -> tuple[float, float]:
+        return self.conditions.offset_mm, self.conditions.distance_mm
+
     def __iter__(self) -> Iterator[Frame]:
         return (frame for frame, _ in self.with_surfaces())
 
@@ -44,8 +48,7 @@ class StagedRecording:
     def with_surfaces(self) -> Iterator[tuple[Frame, np.ndarray]]:
         """Each frame with the Surface of each pixel, which tells the people apart."""
         conditions, viewpoint = self.conditions, self.conditions.viewpoint
-        spot = (conditions.offset_mm, conditions.distance_mm)
-        room = generate_room(self.seed, spot, conditions.wall_gap_mm, self.widened_mm)
+        room = generate_room(self.seed, self.spot_mm, conditions.wall_gap_mm, self.widened_mm)
         camera = DepthCamera(room, viewpoint, self.seed)
         random = np.random.default_rng(self.seed)
         knock_deg = random.uniform(2, 5, 3) * random.choice((-1, 1), 3)

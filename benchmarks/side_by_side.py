@@ -1,0 +1,145 @@
+"""Gestures of real people who act at once in one room, and what each further person costs.
+
+    python -m benchmarks.side_by_side MODEL DATA/utd-mhad:3,7 [--apart 1.6 1.1] [--alone]
+
+Name two people whom the model was not trained on. In each recording both do one take of every
+action, each in an order of their own. An event is right only if it has the right person too.
+"""
+
+import argparse
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.continuous import examples_of, group_takes
+from benchmarks.crowds import SIX_SPOTS_MM, WIDE, at
+from kinetrace.core import Recognizer, Tuning, load_model
+from kinetrace.core.evaluation.scoring import EventScore, score_events
+from kinetrace.core.events import Event
+from kinetrace.core.frame import Frame
+from kinetrace.core.models.model import Model
+from kinetrace.devices.datasets import load_examples
+from kinetrace.devices.datasets.synonyms import with_known_names
+from staging import Clip, Conditions, StagedRecording, in_playable_order, stage, together
+
+_USUAL = Conditions()
+_TUNING = Tuning(gestures="all")
+_AZURE_KINECT = replace(WIDE, resolution=(640, 576), fps=30)
+_TIMED_FRAMES, _WARM_UP_FRAMES = 300, 30
+
+
+def takes_of(people: str) -> Iterator[list[list[Clip]]]:
+    """For each take, each person's clips."""
+    examples = examples_of(people)
+    random = np.random.default_rng(0)
+    by_person = [
+        sorted(group_takes([e for e in examples if e.labels[0].subject == name], 1, random))
+        for name in people.rpartition(":")[2].split(",")
+    ]
+    for take in zip(*by_person, strict=False):
+        yield [
+            [Clip.from_example(with_known_names(one)) for one in load_examples(paths).examples]
+            for paths in take
+        ]
+
+
+def on_spot(clips: Sequence[Clip], x_mm: float, behind_mm: float, seed: int) -> StagedRecording:
+    spot = at(x_mm, behind_mm, pause_s=_USUAL.pause_s, margin_s=_USUAL.margin_s)
+    return stage(in_playable_order(clips, seed), spot, seed)
+
+
+def score(model: Model, performers: Sequence[StagedRecording]) -> tuple[EventScore, int]:
+    """The score of all of them at once, and how many numbers were given out."""
+    recording = together(performers, WIDE)
+    spots = np.array([WIDE.viewpoint.share_of_width(*one.spot_mm) for one in performers])
+    recognizer, events, performer_of = Recognizer(model, _TUNING), [], {}
+    for frame in recording:
+        step = recognizer.step(frame)
+        events += step.events
+        for one in step.people:  # A number is whose it was first, so that a swap costs events
+            share = one.person.centre_px[0] / frame.size[0]
+            performer_of.setdefault(one.number, int(np.abs(spots - share).argmin()))
+    events += recognizer.finish()
+    total = EventScore()
+    for index, performer in enumerate(performers):
+        own: list[Event] = [event for event in events if performer_of[event.person] == index]
+        total += score_events(own, performer.labels, recording.duration_s)
+    return total, len(performer_of)
+
+
+def print_scores(
+    model: Model, takes: Iterable[list[list[Clip]]], given: argparse.Namespace
+) -> None:
+    rows: dict[str, list[tuple[EventScore, int]]] = {}
+    for seed, take in enumerate(takes):
+        for apart_m in given.apart:
+            sides = (-1, 1) if seed % 2 else (1, -1)
+            pair = [
+                on_spot(clips, side * 500 * apart_m, 0, 2 * seed + (side > 0))
+                for clips, side in zip(take, sides, strict=True)
+            ]
+            rows.setdefault(f"{apart_m} m apart", []).append(score(model, pair))
+            if given.alone and apart_m == given.apart[0]:
+                rows.setdefault("Each alone", []).extend(score(model, [one]) for one in pair)
+    print("| Row | Actions | Precision | Recall | F1 | Most numbers |\n|---|--:|--:|--:|--:|--:|")
+    for row, runs in rows.items():
+        total = sum((run for run, _ in runs), EventScore())
+        print(
+            f"| {row} | {total.actions} | {total.precision:.3f} | {total.recall:.3f} "
+            f"| {total.f1:.3f} | {max(numbers for _, numbers in runs)} |"
+        )
+
+
+def cost_ms(model: Model, frames: Sequence[Frame]) -> tuple[float, int]:
+    """CPU time a frame, each frame's least of three runs, and the people in the last frame."""
+    runs = []
+    for _ in range(3):
+        recognizer, clock = Recognizer(model), [time.process_time()]
+        for frame in frames:
+            step = recognizer.step(frame)
+            clock.append(time.process_time())
+        runs.append(np.diff(clock)[_WARM_UP_FRAMES:])
+    return 1000 * float(np.min(runs, axis=0).mean()), len(step.people)
+
+
+def print_costs(model: Model, take: list[list[Clip]]) -> None:
+    print("\n| People | CPU ms a frame | Each further one, of the first |\n|--:|--:|--:|")
+    performers = [on_spot(take[n % len(take)], *spot, n) for n, spot in enumerate(SIX_SPOTS_MM)]
+    # People differ in size and in how much they move, so "the first" is each of them in turn.
+    alone = [cost_ms(model, _filmed([one]))[0] for one in performers]
+    print(f"| 1 | {np.mean(alone):.2f} | |")
+    for count in (2, 4, 6):
+        first_ms, (all_ms, found) = (
+            np.mean(alone[:count]),
+            cost_ms(model, _filmed(performers[:count])),
+        )
+        print(f"| {found} | {all_ms:.2f} | {(all_ms - first_ms) / (count - 1) / first_ms:.0%} |")
+
+
+def _filmed(performers: Sequence[StagedRecording]) -> list[Frame]:
+    return list(islice(together(performers, _AZURE_KINECT), _TIMED_FRAMES))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("model", type=Path)
+    parser.add_argument("people", metavar="FOLDER:A,B")
+    parser.add_argument("--apart", type=float, nargs="+", default=[1.6], metavar="METRES")
+    parser.add_argument("--alone", action="store_true", help="also each by themselves")
+    parser.add_argument("--only", choices=("events", "cost"))
+    given = parser.parse_args()
+    threadpool_limits(1)
+    model = load_model(given.model)
+    if given.only != "cost":
+        print_scores(model, takes_of(given.people), given)
+    if given.only != "events":
+        print_costs(model, next(takes_of(given.people)))
+
+
+if __name__ == "__main__":
+    main()
