@@ -42,7 +42,7 @@ def recognize(_: Path) -> Iterator[Goal]:
         short, long = (cost_of("recognize", file) for file in files)
         decoding = cost_of("decode-file", files[1])
     path = f"`recognize` on {10 * SHORT_MINUTES:g} minutes of 640x576"
-    yield beside_decoding(path, long, decoding, 1.3)
+    yield beside_decoding(path, long, decoding, 0.65)
     yield within(path, long.wall_s, "A tenth of it", short.wall_s, 10)
     yield Goal(
         f"{path}: peak memory",

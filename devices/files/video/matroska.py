@@ -105,6 +105,18 @@ class MatroskaFile:
         if held:
             yield held
 
+    def damaged_ranges(self) -> Iterator[tuple[int, int]]:
+        """The first and the last byte of each stretch that cannot be trusted. Reads everything."""
+        cluster, intact_until, whole_until = -1, math.inf, self.first_cluster
+        for block in self.blocks(self.first_cluster):
+            if block.track == NO_TRACK:
+                yield whole_until + PEEK_BYTES, block.end - 1
+            elif block.cluster != cluster:
+                cluster, intact_until = block.cluster, self.intact_until(block.cluster)
+            if block.track != NO_TRACK and block.end > intact_until:
+                yield block.start, block.end - PEEK_BYTES
+            whole_until = block.end
+
     def intact_until(self, cluster: int) -> float:
         """Where damage begins in a cluster that fails its checksum; otherwise infinity."""
         whole = self._element(cluster)

@@ -2,6 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Generator, Iterable
 from itertools import islice
 from pathlib import Path
@@ -80,10 +81,15 @@ class BlockTrack(Track):
 
 
 class DemuxedTrack(Track):
-    """A track of any other container. Listing it reads the file through, without decoding."""
+    """A track of any other container. Listing it reads the file through, without decoding.
 
-    def __init__(self, file: VideoFile, stream_index: int) -> None:
-        self._file, self._stream_index = file, stream_index
+    damaged: the first and last bytes of stretches that FFmpeg would pass over in silence.
+    """
+
+    def __init__(
+        self, file: VideoFile, stream_index: int, damaged: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        self._file, self._stream_index, self._damaged = file, stream_index, list(damaged)
         with file.open() as container:
             stream = container.streams[stream_index]
             assert isinstance(stream, VideoStream)
@@ -99,6 +105,20 @@ class DemuxedTrack(Track):
             super().__init__(stream, stamps, is_key > 0, is_hidden == 0)
 
     def packets_from(self, first: int) -> Packets:
+        ahead = deque(self._damaged)
+        for number, packet in self._demuxed_from(first):
+            position = packet.pos or 0
+            while ahead and ahead[0][1] < position:
+                ahead.popleft()
+                if number > first or not first:
+                    yield LOST, None
+            if ahead and ahead[0][0] < position + packet.size:
+                packet.is_corrupt = True
+            yield number, packet
+        if ahead:
+            yield LOST, None
+
+    def _demuxed_from(self, first: int) -> Generator[tuple[int, av.Packet]]:
         # Some containers land past the packet asked for; the key frame before it then does.
         earlier = self._key_packets[self._key_packets <= first][::-1][:2]
         for start in (*earlier[earlier > 0], 0):

@@ -203,7 +203,7 @@ class Video(Reader):
             numbers = dict(zip(container.streams.video, file.video_tracks, strict=False))
             number = numbers.get(main)
             if number is None or main.cctx.name == "prores":  # FFmpeg rebuilds such packets.
-                return DemuxedTrack(self._file, main.index)
+                return DemuxedTrack(self._file, main.index, file.damaged_ranges())
             color_number = numbers.get(color) if color and color.cctx.codec.intra_only else None
             may_have_index = self._provenance.is_ours and file.is_finished
             if rows := may_have_index and listing.indexed(file, number, container, main):

@@ -52,11 +52,12 @@ def write_video(
     tags=None,
 ):
     is_depth = clip.ndim == 3
+    colors = {"mjpeg": "yuvj420p", "prores": "yuv422p10le"}.get(codec, "yuv420p")
     with av.open(str(path), "w", container_options=muxer or {}) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=25, options=options or {})
         stream.cctx.height, stream.cctx.width = clip.shape[1:3]
-        stream.cctx.pix_fmt = "gray16le" if is_depth else f"yuv{'j' * (codec == 'mjpeg')}420p"
+        stream.cctx.pix_fmt = "gray16le" if is_depth else colors
         if times_ms is not None:
             stream.time_base = stream.cctx.time_base = Fraction(1, 1000)
         if rotation or hflip:

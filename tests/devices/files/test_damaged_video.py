@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from kinetrace.core.errors import KinetraceError
 from kinetrace.core.frame import Frame
 from kinetrace.devices import open_source
 from kinetrace.devices.files.video.matroska import MatroskaFile
@@ -42,6 +43,7 @@ VIDEOS = {
     "open-groups.mkv": video("libx264", GROUPS | {"x264-params": "open-gop=1:b-adapt=0"}),
     "live.mkv": video("libx264", muxer={"live": "1"}),
     "mjpeg.mkv": video("mjpeg", {}),
+    "prores.mkv": video("prores", {}),
     "vp8.webm": video("libvpx", {"g": "10", "b": "2M", "deadline": "realtime"}),
     "h264.mp4": video("libx264"),
     "mpeg4.avi": video("mpeg4", {"g": "10", "qmin": "9", "qmax": "9"}),
@@ -103,6 +105,16 @@ def test_a_lost_start_or_end_does_not_move_the_other_frames(tmp_path, name):
         assert np.array_equal(frame.depth, truth[number].depth)
         assert np.array_equal(frame.color, truth[number].color)
     assert "from its start to" in source.notices[0] and "to its end" in source.notices[1]
+
+
+def test_zeros_inside_an_azure_kinect_s_raw_depth_are_not_taken_for_holes(data, tmp_path):
+    path = tmp_path / "a.mkv"
+    path.write_bytes((data / "formats/azure-kinect/recording.mkv").read_bytes())
+    with MatroskaFile(path) as file:
+        depth = next(block for block in file.blocks(file.first_cluster) if block.track == 2)
+    zero(path, depth.start + 300_000, 4096)
+    with pytest.raises(KinetraceError, match="damaged"):  # It has no other frame.
+        open_source(path)
 
 
 def test_a_seek_into_damage_gives_the_next_whole_frame_at_its_own_time(tmp_path):
