@@ -9,10 +9,10 @@ import numpy as np
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.performance import SMALL_S, Performance, PerformerState
 from kinetrace.app.teaching.recording import new_recorder
-from kinetrace.app.teaching.takes import Entry, add_label
+from kinetrace.app.teaching.takes import SIMULATED_PERSON, Entry, add_label
 from kinetrace.app.teaching.training import for_one_model, keep_report, read_project
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import Event, GestureKind, Label
+from kinetrace.core.events import NOTHING, Event, GestureKind, Label
 from kinetrace.core.frame import Frame
 from kinetrace.core.labels import labels_path, read_labels
 from kinetrace.core.landmarks import Joint
@@ -118,8 +118,10 @@ def retrain(
     """
     found = read_project(project, progress)
     suited = [take for take in found.takes if take.modality is model.modality]
-    data = for_one_model(replace(found, takes=suited))
-    takes = data.takes
+    real = [take for take in suited if take.subject != SIMULATED_PERSON]
+    data = for_one_model(replace(found, takes=real or suited))
+    seen = {NOTHING, *(take.label for take in data.gestures)}
+    takes = [take for take in data.takes if take.label in seen]
     own, *added_to = model.vocabularies
     known = {take.label for take in takes}.union(*(each.labels for each in added_to))
     recipe, base = Recipe(), model

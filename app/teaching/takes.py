@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from kinetrace.app.curation.catalog import read_recording
 from kinetrace.app.project import Project, recording_title
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
@@ -23,13 +24,9 @@ class Entry:
 
 def list_takes(project: Project) -> tuple[list[Entry], list[str]]:
     """The takes, oldest first, and a message for each labels file that cannot be read."""
-    entries, problems = [], []
-    for path in project.recordings():
-        try:
-            entries += [Entry(path, label) for label in _labels_of(path)]
-        except KinetraceError as error:
-            problems.append(str(error))
-    return entries, problems
+    recordings = [read_recording(path) for path in project.recordings()]
+    entries = [Entry(each.path, label) for each in recordings for label in each.labels]
+    return entries, [each.problem for each in recordings if each.problem]
 
 
 def by_gesture(entries: list[Entry]) -> dict[str, list[Entry]]:
