@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from PySide6.QtCore import QObject, Signal
 
-from kinetrace.app.teaching.corrections import retrain, save_take
-from kinetrace.app.teaching.takes import SIMULATED_PERSON, Entry, delete_take
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.workspace import Workspace
@@ -17,6 +15,9 @@ from kinetrace.core.events import NOTHING, Label
 from kinetrace.core.frame import Frame
 from kinetrace.core.models.model import Model
 from kinetrace.core.progress import Progress
+
+if TYPE_CHECKING:
+    from kinetrace.app.teaching.takes import Entry
 
 _WAIT_S = 10.0
 
@@ -55,6 +56,10 @@ class Corrections(QObject):
         self, frames: Callable[[], Iterable[Frame]], label: Label, model: Model, is_simulated: bool
     ) -> None:
         """Save a take, and retrain. Another thread calls `frames`, whose times the label has."""
+        # These bring in FFmpeg and training, which the window's first picture must not wait for.
+        from kinetrace.app.teaching.retraining import save_take
+        from kinetrace.app.teaching.takes import SIMULATED_PERSON
+
         project, choice = self._workspace.project, self._workspace.models
         label = replace(label, subject=SIMULATED_PERSON) if is_simulated else label
 
@@ -77,6 +82,8 @@ class Corrections(QObject):
         self._learn(None)
 
     def undo(self) -> None:
+        from kinetrace.app.teaching.takes import delete_take
+
         if self.last is None:
             return
         self._stop_training()  # Windows moves no file that is open
@@ -124,6 +131,8 @@ class Corrections(QObject):
         is_own = self._choice.path == project.model_path.resolve()
 
         def work(progress: Progress) -> tuple[list[Path], ModelChoice]:
+            from kinetrace.app.teaching.retraining import retrain
+
             used = retrain(project, model, is_own, progress)
             return used, ModelChoice(project.model_path).loaded()
 

@@ -8,9 +8,10 @@ import pytest
 
 from kinetrace.app.project import Project
 from kinetrace.app.teaching import recent
-from kinetrace.app.teaching.corrections import label_for_event, label_for_missed, save_take
+from kinetrace.app.teaching.corrections import label_for_event, label_for_missed
 from kinetrace.app.teaching.performance import PerformerState
 from kinetrace.app.teaching.recent import RecentFrames, frames_between
+from kinetrace.app.teaching.retraining import save_take
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING, Event, GestureKind, Guess, Label
 from kinetrace.core.frame import Frame, Intrinsics

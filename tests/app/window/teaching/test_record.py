@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from kinetrace.app.project import Project
-from kinetrace.app.teaching.corrections import save_take
 from kinetrace.app.teaching.guide import Phase
+from kinetrace.app.teaching.retraining import save_take
 from kinetrace.app.teaching.takes import list_takes
 from kinetrace.app.teaching.training import read_project
 from kinetrace.core.events import NOTHING, Label
