@@ -18,7 +18,7 @@ from kinetrace.core.tracking.color.anatomy import (
 STATURE_MM = 1680.0
 # As the outlines on which the format-1 models were trained had them: with the toes and their shadow
 _CROWN_ABOVE_EYES_MM, _SOLE_BELOW_ANKLE_MM = 105.0, 170.0
-_STRAIGHT_LEG_MM, _UPRIGHT_TRUNK_MM = 620.0, 380.0  # Anyone with less sits or bends
+_STRAIGHT_LEG_MM, _UPRIGHT_TRUNK_MM = 585.0, 380.0  # Anyone with less sits or bends
 _RESTING_S = 0.7
 _MOVING_S = 8.0
 _STEP_MM = 250.0

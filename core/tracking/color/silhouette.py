@@ -9,7 +9,7 @@ from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
 
 _ROOM_MARGIN_PX = 4
 _LEAST_AREA, _MOST_AREA = 0.35, 3.0  # In areas of the last outline
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS, _DISTINCTIVE = 0.2, 0.9
 _STRONG_CHANGE = 1.6  # More than a shadow usually makes
 
 
@@ -63,7 +63,8 @@ class Silhouette:
         if len(touching) == 0:
             return None
         piece = body & (pieces == np.bincount(touching).argmax())
-        # Colours alone would find the body in any wall that resembles it.
-        area = np.count_nonzero(piece & self._is_room_known) / (self._outline.sum() + 1)
+        # Where the room has never been seen, only colours that it lacks elsewhere are evidence.
+        is_sure = self._is_room_known | (likeness > _DISTINCTIVE)
+        area = np.count_nonzero(piece & is_sure) / (self._outline.sum() + 1)
         is_body = _LEAST_AREA < area < _MOST_AREA and likeness[piece].mean() > _LEAST_LIKENESS
         return piece if is_body else None

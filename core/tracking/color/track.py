@@ -23,7 +23,6 @@ from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.hands import Hands
 from kinetrace.core.tracking.color.head import Head
-from kinetrace.core.tracking.color.kalman import Kalman
 from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
 from kinetrace.core.tracking.color.sides import Sides
 from kinetrace.core.tracking.color.silhouette import Silhouette
@@ -41,8 +40,6 @@ _MASK_S = 0.3
 _HAND_STEP_MM = 40.0  # Between two poses; more than the network's tremor
 _ARM_MM = 100.0
 _STEADY_CROP, _LEAST_CROP_SHARE = 0.12, 0.15  # A crop that trembles makes the landmarks tremble
-_TRAVELLING_MM_S = 300.0
-_CENTRE_ERROR = 0.01  # In sides of the crop
 _RESTING_SHARE, _RESTED_S = 0.02, 0.4
 _CLOTHING_SHARE = 0.04  # A pose
 _SCALE_S = 0.5
@@ -56,7 +53,6 @@ class Aids:
     moving_region: bool = True
     clothing: bool = True
     mean_shift: bool = True
-    kalman: bool = True
 
 
 class Track:
@@ -85,8 +81,7 @@ class Track:
         self._aids, self._unclear_s = aids, 0.0
         self._silhouette = Silhouette(video.pictures[0])
         self._sides, self._hands, self._head = Sides(), Hands(), Head()
-        self._kalman = Kalman(self.neck_px, self.crop.side)
-        self.seen_at = self._carried_at = video.time
+        self.seen_at = video.time
         self.accept(video, pose)
 
     @property
@@ -103,15 +98,14 @@ class Track:
         return self._gate.changed_pixels(video, _CALM_CHANGE if is_calm else 1) >= _LEAST_CHANGED_PX
 
     def measure(self, video: Video) -> Pose:
-        """The pose where they are expected to be. It is theirs only once it is accepted."""
+        """The pose where they last were. It is theirs only once it is accepted."""
         self.tried_at = video.time
         with_mask = video.time - self._masked_at >= _MASK_S
         if not self.is_seen:
             if not self.is_occluded:  # Mean-shift would follow whoever is in front
                 self.carry(video)
             return find_pose(video.without(video.people), self.crop, with_mask)
-        crop = self.crop.moved(self._predict(video) - self.neck_px)
-        return self._sides.find_pose(video.time, video.color, crop, self.px_per_mm, with_mask)
+        return self._sides.find_pose(video.time, video.color, self.crop, self.px_per_mm, with_mask)
 
     def may_be(self, video: Video, pose: Pose) -> bool:
         """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""
@@ -139,7 +133,6 @@ class Track:
         (x_px, y_px), (height, width, _) = self.neck_px.tolist(), video.color.shape
         margin_px = min(_LEAVING_MM * self.px_per_mm, _LEAVING_SHARE * width)
         self.is_leaving = not (margin_px < x_px < width - margin_px and y_px < height)
-        self._kalman.correct(self.neck_px, _CENTRE_ERROR * self.crop.side)
         self._is_mask_stale |= self._hand_moves
         if pose.mask_logits is not None:
             outline, anchor_px = pose.mask(video.shape, video.zoom), video.to_small(self.neck_px)
@@ -158,19 +151,12 @@ class Track:
     def is_behind(self, others: np.ndarray) -> bool:
         return bool((self.mask & others).sum() > _BEHIND_SHARE * self.mask.sum())
 
-    def rest(self, time: float) -> None:
-        """Nothing has changed, so the pose stands and the body has no speed."""
-        self._kalman, self._carried_at = Kalman(self.neck_px, self.crop.side), time
-
     def carry(self, video: Video) -> None:
         """Move the last pose along with the body's colours, without a network."""
-        neck_px = self._predict(video)
-        if self._aids.mean_shift:
-            start_px = video.to_small(neck_px)
-            end_px = self._silhouette.shifted(video.pictures[0], start_px)
-            neck_px = neck_px + (end_px - start_px) * video.zoom
-        self._kalman.correct(neck_px, 2 * _CENTRE_ERROR * self.crop.side)
-        step_px = neck_px - self.neck_px
+        if not self._aids.mean_shift:
+            return
+        start_px = video.to_small(self.neck_px)
+        step_px = (self._silhouette.shifted(video.pictures[0], start_px) - start_px) * video.zoom
         self.body = self.body + np.array([*step_px, 0, 0], np.float32)
         self.crop = self.crop.moved(step_px)
         if self.is_seen:
@@ -206,14 +192,6 @@ class Track:
             hands = self._hands.step(video, self.body, self.px_per_mm)
             head = self._head.step(video, self.body, self.px_per_mm)
         self.landmarks = Landmarks(self.body, hands, head)
-
-    def _predict(self, video: Video) -> np.ndarray:
-        """Where the neck should be by now."""
-        interval_s, self._carried_at = video.time - self._carried_at, video.time
-        before_px = self._kalman.position_px
-        step_px = self._kalman.predict(interval_s, self.crop.side) - before_px
-        travels = np.linalg.norm(step_px) > _TRAVELLING_MM_S * self.px_per_mm * interval_s
-        return self.neck_px + step_px if travels and self._aids.kalman else self.neck_px
 
     def _draw_mask(self, video: Video) -> None:
         """The last outline where the body is now, with the spine and arms as they are now."""

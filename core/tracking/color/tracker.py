@@ -75,19 +75,12 @@ class ColorTracker:
         old, video = self._video, Video(color, picture)
         if not (old and old.color.shape == color.shape and 0 < time - old.time <= _HIDDEN_S):
             self._tracks = []
-        for track in self._tracks:
-            track.rest(time)
         self._video, self._search = video, Search(video, self._aids)
         return video
 
     def _follow(self, video: Video) -> list[Track]:
         """Measure those who have moved, as far as time allows. Returns the rest of them."""
-        changed = []
-        for track in self._tracks:
-            if track.has_changed(video):
-                changed.append(track)
-            else:
-                track.rest(video.time)
+        changed = [track for track in self._tracks if track.has_changed(video)]
         is_crowded = len(changed) >= _POSES_A_SAMPLE
         due = [t for t in changed if self._is_due(video.time, t, is_crowded)]
         due.sort(key=lambda t: (t.tried_at - video.time) * (1 + _GESTURING_WEIGHT * t.is_gesturing))

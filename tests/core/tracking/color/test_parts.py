@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from kinetrace.core.tracking.color.body_frame import BodyFrame
 from kinetrace.core.tracking.color.box import Box
 from kinetrace.core.tracking.color.change import change, compare_lighting, shrink
-from kinetrace.core.tracking.color.kalman import Kalman
 from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
 from kinetrace.core.tracking.color.motion_points import Warp, motion_points
 from kinetrace.core.tracking.color.region import LiveRegion, moving_regions
@@ -95,14 +94,3 @@ def test_edges_find_plain_clothes_that_colour_cannot():
     likeness = appearance.likeness(with_block(room, 66, 110))
     found = mean_shift(likeness, np.array([64.5, 49.5]), (13.0, 23.0))
     assert found == pytest.approx((70.5, 49.5), abs=2)
-
-
-def test_the_kalman_filter_is_nearer_a_walk_than_its_measurements():
-    rng, kalman = np.random.default_rng(0), Kalman(np.zeros(2), 80)
-    truth = np.outer(np.arange(1, 90) / 15, (60, 0))
-    measured = truth + rng.normal(0, 3, truth.shape)
-    filtered = []
-    for position in measured:
-        kalman.predict(1 / 15, 80)
-        filtered.append(kalman.correct(position, 3))
-    assert np.abs(filtered - truth).mean() < 0.85 * np.abs(measured - truth).mean()
