@@ -11,7 +11,10 @@ import sys
 from environment import PYTHON, ROOT, install_kinetrace
 from system import QT_PACKAGES, install_system_packages, run
 
-CI_PACKAGES = ["ffmpeg", "libglib2.0-bin", "xauth", "xdotool", "xvfb"]
+CI_PACKAGES = [
+    *("ffmpeg", "libglib2.0-bin", "xauth", "xdotool", "xvfb"),
+    *("chromium", "jackd2", "puredata-core", "puredata-extra"),  # Receivers for the outputs
+]
 # A file's tests stay in one process, where they share their costly fixtures.
 ON_EVERY_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 

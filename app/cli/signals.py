@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from kinetrace.app.stopping import stop_signals
+
 INTERRUPTED = 130  # The exit status, as shells give it
 _TIDY_UP_S = 2.0
-# Closing the terminal, or a service manager's stop, finishes a recording as Ctrl-C does.
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 @contextmanager
@@ -40,10 +40,7 @@ def prompt_interruption() -> Iterator[None]:
 def stop_on_signals() -> Iterator[threading.Event]:
     """Turn the signals into a request, so that none breaks into the finishing of a file."""
     stop = threading.Event()
-    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
-    # What nohup ignores stays ignored.
-    heeded = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]
-    with _handling(heeded, lambda *_: stop.set()):
+    with _handling(stop_signals(), lambda *_: stop.set()):
         yield stop
 
 
@@ -54,8 +51,7 @@ def unwinding_when_stopped() -> Iterator[None]:
     def leave(number: int, _: object) -> None:
         raise SystemExit(128 + number)
 
-    numbers = [getattr(signal, name) for name in _STOP_SIGNALS[1:] if hasattr(signal, name)]
-    with _handling([n for n in numbers if signal.getsignal(n) != signal.SIG_IGN], leave):
+    with _handling(set(stop_signals()) - {signal.SIGINT}, leave):
         yield
 
 

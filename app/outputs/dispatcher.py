@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -38,7 +38,9 @@ class Dispatcher:
     last_action: what the latest gesture did, or why it was held back, in a few words.
     """
 
-    def __init__(self, bindings: Bindings | None = None) -> None:
+    def __init__(
+        self, bindings: Bindings | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.sends_values = self.sends_landmarks = self.is_paused = False
         self.last_action = ""
         self._lock = threading.RLock()
@@ -47,7 +49,8 @@ class Dispatcher:
         self._stopping: list[Sink] = []
         self._sliders: Mapping[str, Slider] = {}
         self._people: Sequence[PersonStep] | None = None
-        self._time, self._stepped_at = 0.0, time.monotonic()
+        self._clock = clock
+        self._time, self._stepped_at = 0.0, clock()
         self.bind(bindings or Bindings())
 
     def bind(self, bindings: Bindings) -> None:
@@ -114,7 +117,7 @@ class Dispatcher:
 
     def step(self, step: Step) -> None:
         with self._lock:
-            self._time, self._stepped_at = step.time, time.monotonic()
+            self._time, self._stepped_at = step.time, self._clock()
             staying = {person.number for person in step.people}
             self._take(event for event in step.events if event.person not in staying)
             self._tell(self._presence.step(step.time, step.people))
@@ -132,7 +135,7 @@ class Dispatcher:
     def idle(self) -> None:
         """Call while no frames come. Soon keys are released, and then everybody has left."""
         with self._lock:
-            silent_s = time.monotonic() - self._stepped_at
+            silent_s = self._clock() - self._stepped_at
             if silent_s > MAX_GAP_S:
                 self._actions.let_go()
             if silent_s > SILENCE_S:

@@ -1,7 +1,7 @@
 """MIDI notes and control changes, through the optional supriya-midi (RtMidi)."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -101,8 +101,9 @@ def _open_midi() -> MidiOut:
     tried = []
     for api in supriya_midi.get_compiled_apis():
         if api != supriya_midi.RtMidiAPI.RTMIDI_DUMMY:
-            is_there, *_ = supriya_midi.check_api_availability(api)
-            if is_there:
-                return supriya_midi.MidiOut(api, OWN_PORT)
+            with suppress(RuntimeError, supriya_midi.RtMidiError):
+                out = supriya_midi.MidiOut(api, OWN_PORT)
+                out.get_port_count()  # JACK connects only now
+                return out
             tried.append(supriya_midi.get_api_display_name(api))
     raise KinetraceError(f"This computer has no MIDI system running ({' or '.join(tried)}).")

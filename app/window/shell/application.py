@@ -7,20 +7,26 @@ import platform
 import signal
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import cv2
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from kinetrace.app.window import theme
+from kinetrace.app.outputs.switches import Switches
+from kinetrace.app.settings import check_labels, load_settings, overridden
+from kinetrace.app.stopping import stop_signals
+from kinetrace.app.window import Launch, theme
 from kinetrace.app.window.jobs import Job
+from kinetrace.app.window.kiosk import KioskWindow
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.app.window.shell import memory
 from kinetrace.app.window.shell.main_window import MainWindow
+from kinetrace.app.window.workspace import Workspace
+from kinetrace.core.errors import KinetraceError
 from kinetrace.devices import open_source
-from kinetrace.devices.cameras import parse_camera_name
-from kinetrace.devices.opening import simulated_performers
+from kinetrace.devices.opening import is_file_name
 from kinetrace.devices.source import SourceOptions
 
 _HOUSEKEEPING_MS = 200
@@ -33,25 +39,27 @@ _NO_WINDOW = (
 )
 
 
-def run_application(source: str | None, model: Path | None, options: SourceOptions) -> int:
+def run_application(
+    source: str | None, model: Path | None, options: SourceOptions, launch: Launch
+) -> int:
     file = _file_named(source, options)
     if model and not model.is_file():
         ModelChoice(model).loaded()  # Raises the same message as every command
     _share_one_heap()
     application = start_qt()
-    workspace = memory.restore_workspace(SourceOptions() if file else options, model)
-    workspace.outputs.load_project()
-    window = MainWindow(workspace)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    is_replay = bool(file) and not launch.plays_live
+    workspace = memory.restore_workspace(
+        SourceOptions() if is_replay else options, model, launch.project
+    )
+    try:
+        window = open_window(workspace, source, options, launch)
+    except KinetraceError:
+        workspace.live.close()
+        raise
+    for number in stop_signals():
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))
-    if model:
+    if model or launch.is_kiosk:
         _quit_unless_it_loads(workspace.models, window)
-    if file:
-        workspace.state_options(file, options, keep=False)
-        workspace.open_in_replay(file)
-    else:
-        window.show_live(source)
-    window.show()
 
     gc.freeze()  # What has been imported stays, so collecting need never look through it
     # This timer also gives Python its chance to see Ctrl-C.
@@ -71,23 +79,71 @@ def run_application(source: str | None, model: Path | None, options: SourceOptio
     return status
 
 
+def open_window(
+    workspace: Workspace, source: str | None, options: SourceOptions, launch: Launch
+) -> MainWindow | KioskWindow:
+    if launch.is_kiosk and workspace.stored_problem:
+        load_settings(workspace.project)  # Nobody is there to see that its zone is not in use
+    if launch.uses_bundled_model:
+        workspace.choose(ModelChoice(), keep=False)
+    workspace.outputs.start(launch.switches or Switches())
+    bound = workspace.outputs.bindings.labels
+    workspace.tune(overridden(workspace.tuning, launch.changes, bound), keep=False)
+    file = Path(source) if source and is_file_name(source) else None
+    window: MainWindow | KioskWindow
+    if launch.is_kiosk:
+        workspace.live.open(source or workspace.stored.camera or None, wait=True, loop=launch.loops)
+        window = KioskWindow(workspace, retries=not file)
+        window.showFullScreen()
+    else:
+        window = MainWindow(workspace)
+        if file:
+            workspace.state_options(file, options, keep=False)
+        if file and not launch.plays_live:
+            workspace.open_in_replay(file)
+        else:
+            if source:
+                workspace.live.open(source, loop=launch.loops)
+            window.show_live(None)
+        window.show()
+    if "gestures" in launch.changes:
+        _quit_if_a_label_is_unknown(workspace, launch, window)
+    return window
+
+
+def _quit_if_a_label_is_unknown(
+    workspace: Workspace, launch: Launch, window: MainWindow | KioskWindow
+) -> None:
+    """Which model is in use is known only once the source is open."""
+
+    def check() -> None:
+        if model := workspace.live.model:
+            workspace.live.status_changed.disconnect(check)
+            try:
+                check_labels(launch.changes, model)
+            except KinetraceError as error:
+                QTimer.singleShot(0, partial(_give_up, window, str(error)))
+
+    workspace.live.status_changed.connect(check)
+
+
+def _give_up(window: MainWindow | KioskWindow, message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+    window.quit(status=1)
+
+
 def _file_named(source: str | None, options: SourceOptions) -> Path | None:
-    if source is None or simulated_performers(source) is not None or parse_camera_name(source):
+    if source is None or (source and not is_file_name(source)):
         return None
     if not (source and Path(source).exists()):
         open_source(source, options).close()  # Raises the same message as every command
     return Path(source)
 
 
-def _quit_unless_it_loads(models: ModelChoice, window: MainWindow) -> None:
+def _quit_unless_it_loads(models: ModelChoice, window: MainWindow | KioskWindow) -> None:
     """Loading may have to compile, which the window must not wait for."""
-
-    def give_up(message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
-        window.quit(status=1)
-
     job = Job(lambda _: models.loaded(), window)
-    job.failed.connect(give_up)
+    job.failed.connect(lambda message: _give_up(window, message))
     job.start()
 
 

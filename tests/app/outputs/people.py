@@ -1,6 +1,7 @@
 """Steps made by hand, and outputs that only write down what they are told."""
 
 import sys
+import time
 from contextlib import nullcontext
 
 import numpy as np
@@ -43,6 +44,13 @@ def step(time, *people, **events):
     found = tuple(event(label, time, person=number) for label, number in events.items())
     seen = Sighting(people[0].person if people else None)
     return Step(time, found, None, (), seen, None, 0.0, 0.0, NO_HISTORY, people=people, size=SIZE)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 def fake_desktop(monkeypatch):

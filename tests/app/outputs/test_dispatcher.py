@@ -18,7 +18,15 @@ from kinetrace.app.outputs.midi import MidiSender
 from kinetrace.app.outputs.sliders import TaughtPose, TaughtSlider
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.models.slider import pose_features
-from tests.app.outputs.people import event, fake_desktop, fake_midi, landmarks, person, step
+from tests.app.outputs.people import (
+    event,
+    fake_desktop,
+    fake_midi,
+    landmarks,
+    person,
+    step,
+    wait_for,
+)
 
 HELD = Binding("raise_hand", "shift+w", while_held=True, midi_note=60, cooldown_s=0)
 HOLDING = person(holding="raise_hand")
@@ -29,9 +37,9 @@ def play(monkeypatch, osc_receiver):
     """Give steps, or calls on the dispatcher, to one that has everything on."""
 
     def run(bindings, *script, **flags):
-        result = SimpleNamespace(keys=fake_desktop(monkeypatch), midi=fake_midi(monkeypatch))
+        result = SimpleNamespace(now=0, keys=fake_desktop(monkeypatch), midi=fake_midi(monkeypatch))
         bindings = bindings if isinstance(bindings, Bindings) else Bindings(tuple(bindings))
-        with Dispatcher(bindings) as dispatcher:
+        with Dispatcher(bindings, lambda: result.now) as dispatcher:
             vars(dispatcher).update(flags)
             dispatcher.connect("OSC", OscSender(OscTarget(port=osc_receiver.port)))
             dispatcher.send_midi_to(MidiSender("synth b"))
@@ -47,13 +55,6 @@ def play(monkeypatch, osc_receiver):
         return result
 
     return run
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def test_each_visit_enters_and_leaves_once_in_the_lowest_free_slot(play):
@@ -116,8 +117,8 @@ def test_a_last_gesture_comes_before_its_leave_and_the_next_source_starts_afresh
     assert result.keys == ["+a", "-a"]
 
 
-def fall_silent(dispatcher, _):
-    dispatcher._stepped_at -= 2
+def fall_silent(dispatcher, result):
+    result.now += 2
     dispatcher.idle()
 
 
@@ -165,12 +166,9 @@ def test_what_is_held_stays_down_until_its_end_and_no_longer(play, ending):
     assert [m[1] for m in result.osc("slot/1/holding/raise_hand")] == [1, 0]
 
 
-def test_a_camera_that_falls_silent_is_a_leave(play):
-    seen = []
-    result = play(
-        [], step(1, person()), fall_silent, lambda d, _: seen.append(len(d._presence.visitors))
-    )
-    assert (seen, result.osc("leave")) == ([0], [("leave", 1, 1)])
+def test_a_camera_that_falls_silent_is_a_leave_and_the_count_goes_on(play):
+    result = play([], step(1, person()), fall_silent, fall_silent)
+    assert result.osc("leave", "people")[1:] == [("leave", 1, 1), ("people", 0), ("people", 0)]
 
 
 def test_a_posture_can_hold_a_key_and_a_tap_does_not_lift_what_another_holds(play):
