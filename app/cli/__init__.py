@@ -1,6 +1,8 @@
 """The command line. Each command imports what it needs when it runs, so that --help is quick."""
 
+import errno
 import os
+import stat
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -106,6 +108,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if error.filename:
             say(f"{error.filename}: {error.strerror}. Check the name and its permissions.")
         else:
-            say(f"Reading or writing failed: {error.strerror}. Check the disk and the output.")
+            # That is Windows' word for a pipe whose reader has had enough, as `more` does.
+            if not (sys.platform == "win32" and error.errno == errno.EINVAL and _is_piped()):
+                say(f"Reading or writing failed: {error.strerror}. Check the disk and the output.")
             sys.stdout = None  # Or Python flushes it again as it exits, and reports that too
         sys.exit(1)
+
+
+def _is_piped() -> bool:
+    return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
