@@ -97,26 +97,26 @@ def ridge(
         unit = float(np.trace(gram)) / len(order)
 
         def error(penalty: float) -> float:
-            predicted = gram[n:, :n] @ _solve(gram[:n, :n], wanted[:n], penalty)
+            predicted = gram[n:, :n] @ solve_ridge(gram[:n, :n], wanted[:n], penalty)
             return float(np.square(predicted - wanted[n:]).sum())
 
         penalty = _best_penalty(error, unit, len(tried))
-        return _solve(gram, wanted, penalty).T @ design, penalty
+        return solve_ridge(gram, wanted, penalty).T @ design, penalty
 
     gram, sums = _normal_equations(hidden, width, targets, kept)
     if not len(tried):
         penalty = _UNTESTED_PENALTY * float(np.trace(gram)) / len(order)
-        return _solve(gram, sums, penalty).T, penalty
+        return solve_ridge(gram, sums, penalty).T, penalty
     tried_gram, tried_sums = _normal_equations(hidden, width, targets, tried)
     unit = float(np.trace(gram) + np.trace(tried_gram)) / len(order)
 
     def error_less_a_constant(penalty: float) -> float:
-        weights = _solve(gram, sums, penalty)
+        weights = solve_ridge(gram, sums, penalty)
         return float((weights * (tried_gram @ weights - 2 * tried_sums)).sum())
 
     penalty = _best_penalty(error_less_a_constant, unit, len(tried))
     gram += tried_gram
-    return _solve(gram, sums + tried_sums, penalty).T, penalty
+    return solve_ridge(gram, sums + tried_sums, penalty).T, penalty
 
 
 def _best_penalty(error: Callable[[float], float], unit: float, held_out_rows: int) -> float:
@@ -143,7 +143,7 @@ def _normal_equations(
     return gram, sums
 
 
-def _solve(gram: np.ndarray, right: np.ndarray, penalty: float) -> np.ndarray:
+def solve_ridge(gram: np.ndarray, right: np.ndarray, penalty: float) -> np.ndarray:
     from scipy.linalg import cho_factor, cho_solve
 
     system = gram.copy()

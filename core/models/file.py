@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,18 +14,28 @@ from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.classifiers.prototypes import Prototypes
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.features import default
 from kinetrace.core.features.windows import describe_for_spotting
 from kinetrace.core.files import NPZ_DAMAGE, replacing
 from kinetrace.core.frame import Modality
 from kinetrace.core.limits import MAX_MODEL_BYTES, MAX_MODEL_LABELS
-from kinetrace.core.models.methods import describer
+from kinetrace.core.models.detector import Detector
+from kinetrace.core.models.methods import describe_action
 from kinetrace.core.models.model import Model, Vocabulary
 from kinetrace.core.models.recipe import Recipe
+from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
 from kinetrace.core.representation.sampler import trial_samples
+from kinetrace.core.representation.samples import even_poses
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FORMAT_NAME = "kinetrace-model"
+# What a vocabulary of version 1 leaves unsaid.
+_VERSION_1: dict[str, Any] = {
+    "representations": [MOTION_HISTORY],
+    "has_spotter": True,
+    "detectors": [],
+    "unspotted": [],
+    "off": [],
+}
 # A vocabulary's parts, by the names of their arrays.
 _PARTS = {"spotter": "spotter", "namer": "classifier", "prototypes": "prototypes"}
 
@@ -35,14 +46,15 @@ def save_model(model: Model, path: str | Path) -> None:
         "format": _FORMAT_NAME,
         "version": FORMAT_VERSION,
         "modality": model.modality,
-        "vocabularies": [
-            {"labels": v.labels, "recipe": asdict(v.recipe)} for v in model.vocabularies
-        ],
+        "vocabularies": [_entry(vocabulary) for vocabulary in model.vocabularies],
     }
     arrays = {"header": np.array(json.dumps(header))}
     for index, vocabulary in enumerate(model.vocabularies):
-        for role, field in _PARTS.items():
-            part = getattr(vocabulary, field)
+        parts = {role: getattr(vocabulary, field) for role, field in _PARTS.items()}
+        parts |= {f"detector{n}": each for n, each in enumerate(vocabulary.detectors)}
+        for role, part in parts.items():
+            if part is None:
+                continue
             arrays |= {f"{index}.{role}.{name}": array for name, array in part.arrays().items()}
     try:
         with replacing(Path(path)) as draft, draft.open("wb") as file:
@@ -51,6 +63,18 @@ def save_model(model: Model, path: str | Path) -> None:
         raise KinetraceError(
             f"{path}: the model cannot be saved ({error.strerror}). Choose another place."
         ) from error
+
+
+def _entry(vocabulary: Vocabulary) -> dict[str, object]:
+    return {
+        "labels": vocabulary.classes,
+        "recipe": asdict(vocabulary.recipe),
+        "representations": vocabulary.representations,
+        "has_spotter": vocabulary.spotter is not None,
+        "detectors": [detector.header() for detector in vocabulary.detectors],
+        "unspotted": sorted(vocabulary.unspotted),
+        "off": sorted(vocabulary.off),
+    }
 
 
 def is_model_file(path: Path) -> bool:
@@ -109,28 +133,55 @@ def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
         return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
 
     vocabularies = []
-    for index, entry in enumerate(header["vocabularies"]):
-        recipe = Recipe(**entry["recipe"])
-        spotter = Elm.from_arrays(arrays(f"{index}.spotter."))
-        classifier = CLASSIFIERS[recipe.classifier].from_arrays(arrays(f"{index}.namer."))
-        prototypes = Prototypes.from_arrays(arrays(f"{index}.prototypes."))
-        labels = tuple(map(str, entry["labels"]))
-        vocabularies.append(Vocabulary(labels, recipe, spotter, classifier, prototypes))
-        _try_out(vocabularies[-1])
+    for index, stated in enumerate(header["vocabularies"]):
+        entry = _VERSION_1 | stated if header["version"] == 1 else stated
+        recipe, classes = Recipe(**entry["recipe"]), tuple(map(str, entry["labels"]))
+        if unknown := set(entry["representations"]) - {MOTION_HISTORY, LANDMARKS}:
+            raise KinetraceError(
+                f"{path}: a newer Kinetrace made this model, from {min(unknown)}. "
+                "Upgrade Kinetrace to use it."
+            )
+        vocabulary = Vocabulary(
+            classes,
+            recipe,
+            Elm.from_arrays(arrays(f"{index}.spotter.")) if entry["has_spotter"] else None,
+            CLASSIFIERS[recipe.classifier].from_arrays(arrays(f"{index}.namer."))
+            if classes
+            else None,
+            Prototypes.from_arrays(arrays(f"{index}.prototypes.")) if classes else None,
+            tuple(entry["representations"]),
+            tuple(
+                Detector.from_stored(each, arrays(f"{index}.detector{n}."))
+                for n, each in enumerate(entry["detectors"])
+            ),
+            frozenset(entry["unspotted"]),
+            frozenset(entry["off"]),
+        )
+        _try_out(vocabulary)
+        vocabularies.append(vocabulary)
     return Model(Modality(header["modality"]), tuple(vocabularies))
 
 
 def _try_out(vocabulary: Vocabulary) -> None:
     """Find damage now rather than at the first gesture. This also compiles every kernel."""
-    samples, count = trial_samples(), len(vocabulary.labels)
-    features = default.describe(samples)
-    spotted = vocabulary.spotter.scores(describe_for_spotting(samples, np.zeros(1, np.int64)))
-    named = vocabulary.classifier.scores(describer(vocabulary.recipe)(samples)[None])
-    if not (
-        count <= MAX_MODEL_LABELS
-        and all(0 <= vocabulary.prototypes.likeness(features, n) <= 1 for n in range(count))
-        and (spotted.shape, named.shape) == ((1, 2 * count), (1, count))
-        and np.isfinite(spotted).all()
-        and np.isfinite(named).all()
-    ):
+    samples, count, first = trial_samples(), len(vocabulary.classes), np.zeros(1, np.int64)
+    answers = [
+        (detector.scores(even_poses(samples), first), len(detector.gestures))
+        for detector in vocabulary.detectors
+    ]
+    if vocabulary.spotter:
+        answers.append(
+            (vocabulary.spotter.scores(describe_for_spotting(samples, first)), 2 * count)
+        )
+    if vocabulary.classifier and vocabulary.prototypes:
+        features, usual = describe_action(samples, vocabulary.recipe, vocabulary.representations)
+        likeness = [vocabulary.prototypes.likeness(usual, n) for n in range(count)]
+        answers += [
+            (vocabulary.classifier.scores(features[None]), count),
+            (np.array([likeness]), count),
+        ]
+    is_sound = all(
+        scores.shape == (1, size) and np.isfinite(scores).all() for scores, size in answers
+    )
+    if not (answers and is_sound and len(vocabulary.labels) <= MAX_MODEL_LABELS):
         raise ValueError("the weights do not fit the labels")

@@ -1,6 +1,6 @@
 """From a recipe's names to its methods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from importlib.util import find_spec
 
 import numpy as np
@@ -9,9 +9,11 @@ from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.classifiers.elm import ACTIVATIONS
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.extras import extra_with, install_advice
-from kinetrace.core.features import FEATURES, Feature
+from kinetrace.core.features import FEATURES, Feature, default
+from kinetrace.core.features.landmarks import action
 from kinetrace.core.models.recipe import Recipe
-from kinetrace.core.representation.samples import Sample
+from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
+from kinetrace.core.representation.samples import Sample, even_poses
 
 
 def check_recipe(recipe: Recipe) -> None:
@@ -40,10 +42,29 @@ def check_installed(modules: Iterable[str], purpose: str) -> None:
 
 
 def describer(recipe: Recipe) -> Feature:
-    """What the recipe's classifier is given of an action."""
+    """What the recipe's classifier is given of an action's motion history."""
     describe = FEATURES[recipe.features]
     pieces = getattr(CLASSIFIERS[recipe.classifier], "pieces", None)
     return in_pieces(describe, pieces) if pieces else describe
+
+
+def describe_action(
+    samples: Sequence[Sample], recipe: Recipe, representations: Collection[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """What the classifier is given of an action, and what its likeness to a label is judged by."""
+    parts = []
+    if MOTION_HISTORY in representations:
+        parts = list(describe_motion(samples, recipe))
+    if LANDMARKS in representations:
+        landmarks = action.describe(even_poses(samples))
+        parts = [np.concatenate([parts[0], landmarks]), parts[1]] if parts else [landmarks] * 2
+    return parts[0], parts[1]
+
+
+def describe_motion(samples: Sequence[Sample], recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
+    """By the recipe's features, and by the default ones."""
+    usual, describe = default.describe(samples), describer(recipe)
+    return usual if describe is default.describe else describe(samples), usual
 
 
 def in_pieces(describe: Feature, count: int) -> Feature:

@@ -1,39 +1,87 @@
 """One person's gestures: from their samples to events."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kinetrace.core.events import Event, Guess
 from kinetrace.core.models.model import Model
+from kinetrace.core.models.scores import USUAL_LEAST_SCORE
+from kinetrace.core.recognition.detection import TOP_COUNT, Detection
 from kinetrace.core.recognition.spotting.spotter import Spotter
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.core.representation.sampler import Sampler
 from kinetrace.core.representation.samples import Observation, Sample
 
+_LONGEST_WAIT_S = 1.1  # For a raised hand to turn into a wave or a pose
+_RETURN_S = 0.9  # After a detected gesture, what moves is the arm on its way back
+_VETO_SLACK_S = 0.3
+
 
 class GestureReader:
-    """Gives every candidate event, however low it scores, so that no setting changes another."""
+    """Gives every candidate event, however low it scores, so that no setting changes another.
+
+    The detectors and the spotter watch the same movement, and it gives one event: the detectors'
+    if they are sure of one, since they know more people's ways of making it.
+    """
 
     def __init__(self, model: Model) -> None:
-        self._spotter = Spotter(model)
+        self._model = model
+        self._restart()
+
+    def _restart(self) -> None:
+        self._detection = Detection(self._model)
+        self._spotter = Spotter(self._model)
+        self._waiting: list[tuple[int, Event]] = []
+        self._detected = (-math.inf, -math.inf)  # The latest sure gesture's start and end
+        self._spotted_until = -math.inf
 
     @property
     def provisional(self) -> Guess | None:
-        return self._spotter.provisional
+        return self._detection.provisional or self._spotter.provisional
 
     @property
     def top(self) -> tuple[Guess, ...]:
-        return self._spotter.top
+        guesses = sorted(self._detection.top + self._spotter.top, key=lambda guess: guess.score)
+        best = {guess.label: guess for guess in guesses}
+        return tuple(sorted(best.values(), key=lambda guess: -guess.score)[:TOP_COUNT])
 
     @property
     def holding(self) -> Guess | None:
-        return None
+        return self._detection.holding
 
     def step(self, sample: Sample) -> list[Event]:
-        return self._spotter.step(sample)
+        self._waiting += self._spotter.step(sample)
+        return self._merge(self._detection.step(sample), sample.time)
 
     def finish(self, time: float) -> list[Event]:
         """Decide what is undecided, and forget the samples."""
-        return self._spotter.finish(time)
+        self._waiting += self._spotter.finish(time)
+        events = self._merge(self._detection.finish(time), time)
+        self._restart()
+        return events
+
+    def _merge(self, detected: list[Event], time: float) -> list[Event]:
+        events = [each for each in detected if (each.start + each.end) / 2 > self._spotted_until]
+        for event in events:
+            if event.score >= USUAL_LEAST_SCORE:
+                self._detected = event.start, time
+        if self.holding:
+            self._detected = self._detected[0], time
+        is_open = self._detection.is_hand_raised or self._detection.provisional is not None
+        waiting, self._waiting = self._waiting, []
+        for rank, event in waiting:
+            began, ended = self._detected
+            is_same = event.end > began - _RETURN_S and event.start < ended + _RETURN_S / 2
+            if is_same or self._detection.silenced_at[rank] > event.start + _VETO_SLACK_S:
+                continue
+            if is_open and time - event.end < _LONGEST_WAIT_S:
+                self._waiting.append((rank, event))
+                continue
+            events.append(replace(event, at=time))
+            if event.score >= USUAL_LEAST_SCORE:
+                self._spotted_until = event.end
+        return events
 
 
 def play(

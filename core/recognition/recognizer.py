@@ -51,6 +51,12 @@ class Recognizer:
         """The number of the person in control. It outlasts `finish`, for that call's events."""
         return self._control.holder
 
+    def use_model(self, model: Model | None) -> None:
+        """Go on with another model. Everybody keeps their number, and the room is not relearned."""
+        self.model, self._rules = model, Rules(self.tuning, model)
+        for visit in self._visits.values():
+            visit.use_model(model)
+
     def step(self, frame: Frame) -> Step:
         """Raises KinetraceError for a frame of the wrong kind, or of an implausible scale."""
         tracker, rules = self._tracker, self._rules

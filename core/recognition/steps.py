@@ -9,7 +9,8 @@ import numpy as np
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Guess
 from kinetrace.core.limits import MAX_PEOPLE
-from kinetrace.core.models.model import USUAL_LEAST_SCORE, Model
+from kinetrace.core.models.model import Model
+from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.people import Person, Sighting, Zone
 from kinetrace.core.representation.motion.history import DEFAULT_DECAY_S, DEFAULT_THRESHOLD_MM
 from kinetrace.core.representation.motion.jitter import DEFAULT_JITTER_PX

@@ -43,6 +43,9 @@ class Visit:
         self._postures = PostureReader(is_flat=self._modality is not Modality.DEPTH)
         self._energy, self._projections = 0.0, NO_HISTORY
 
+    def use_model(self, model: Model | None) -> None:
+        self._model, self._gestures = model, GestureReader(model) if model else None
+
     def step(
         self, time: float, person: Person | None, rules: Rules, radius_px: float
     ) -> list[Event]:

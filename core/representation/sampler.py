@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from kinetrace.core.frame import Modality
+from kinetrace.core.representation.landmarks import layout
+from kinetrace.core.representation.landmarks.poses import PoseNormaliser, pose_energy
 from kinetrace.core.representation.motion.history import DEFAULT_THRESHOLD_MM
 from kinetrace.core.representation.motion.jitter import JitterFilter
 from kinetrace.core.representation.motion.sampler import MotionSampler
@@ -28,6 +31,8 @@ class Sampler:
         self.anchor_px: tuple[float, float] | None = None
         self.time = -math.inf
         self._jitter = JitterFilter()
+        self._poses = PoseNormaliser()
+        self._pose: np.ndarray | None = None
         self._track: int | None = None
 
     def is_broken(self, time: float, track: int | None = None) -> bool:
@@ -45,12 +50,20 @@ class Sampler:
         time = observation.time
         if self.is_broken(time, observation.track):
             self._restart()
-        if not is_due(time, self.time) or not len(observation.points_mm):
+        if not is_due(time, self.time):
             return None
-        self.time, self._track = time, observation.track
+        pose = self._poses.step(observation.landmarks) if observation.landmarks else None
+        has_points = len(observation.points_mm) > 0
+        if pose is None and not has_points:
+            return None
+        interval_s, self.time, self._track = time - self.time, time, observation.track
         anchor_px = self._jitter.step(time, observation.centre_px, jitter_radius_px)
         anchor_moved, self.anchor_px = anchor_px != self.anchor_px, anchor_px
-        return self.motion.step(observation, anchor_moved, threshold_mm)
+        if has_points:
+            return self.motion.step(observation, anchor_moved, threshold_mm, pose)
+        assert pose is not None
+        before, self._pose = self._pose, pose
+        return Sample.without_motion(time, pose_energy(before, pose, interval_s), pose)
 
 
 def sample_all(observations: Iterable[Observation], modality: Modality) -> list[Sample]:
@@ -66,4 +79,5 @@ def trial_samples() -> list[Sample]:
         Observation(n * SAMPLE_S, board + np.array([40 * n, 0, 0], "f"), 20.0, True)
         for n in range(15)
     )
-    return sample_all(drift, Modality.DEPTH)
+    pose = np.zeros(layout.SIZE, np.float32)
+    return [replace(sample, pose=pose) for sample in sample_all(drift, Modality.DEPTH)]

@@ -1,5 +1,6 @@
 """What goes into a representation, and what comes out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,8 +8,18 @@ import numpy as np
 
 from kinetrace.core.landmarks import Landmarks
 from kinetrace.core.people import Person
+from kinetrace.core.representation.landmarks import layout
+from kinetrace.core.representation.landmarks.poses import resampled
+from kinetrace.core.representation.motion.gradients import CELLS, FACES
+from kinetrace.core.representation.motion.history import NEVER_S
+from kinetrace.core.representation.motion.placement import GRID
+from kinetrace.core.timing import SAMPLE_S
 
 REST_ENERGY = 0.05
+NO_POINTS = np.zeros((0, 3), np.float32)
+_NO_VIEWS = np.zeros((3, GRID, GRID), np.float32)
+_NO_HISTOGRAM = np.zeros(3 * CELLS * CELLS * FACES, np.float32)
+_NO_AGES = np.full((3, GRID, GRID), NEVER_S, np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +55,7 @@ class Sample:
     views, views_before: float32 (3, 64, 64), this moment and the one before in the same cube.
     histogram: the flat HOG3D of the change between them.
     ages_s: float32 (3, 64, 64), the motion history's projections as seconds since each cell moved.
+    pose: from the landmarks, if there are any; see landmarks/layout.py.
     """
 
     time: float
@@ -52,3 +64,24 @@ class Sample:
     views_before: np.ndarray
     histogram: np.ndarray
     ages_s: np.ndarray
+    pose: np.ndarray | None = None
+
+    @classmethod
+    def without_motion(cls, time: float, energy: float, pose: np.ndarray) -> Self:
+        """Of a landmark file, which has no picture to make a motion history from."""
+        return cls(time, energy, _NO_VIEWS, _NO_VIEWS, _NO_HISTOGRAM, _NO_AGES, pose)
+
+    @property
+    def has_motion(self) -> bool:
+        return self.views is not _NO_VIEWS
+
+
+def even_poses(samples: Iterable[Sample], count: int | None = None) -> np.ndarray:
+    """Poses at exactly 15 a second up to the last sample: `count`, or from the first sample."""
+    posed = [sample for sample in samples if sample.pose is not None]
+    if not posed:
+        return np.zeros((0, layout.SIZE), np.float32)
+    times = np.array([sample.time for sample in posed])
+    count = count or round((times[-1] - times[0]) / SAMPLE_S) + 1
+    wanted = times[-1] + np.arange(1 - count, 1) * SAMPLE_S
+    return resampled(times, np.array([sample.pose for sample in posed]), wanted)

@@ -25,7 +25,7 @@ class Roster:
         self._entries: dict[int, _Entry] = {}  # By the tracker's own number
 
     def clear(self) -> None:
-        """Another tracker takes over, whose own numbers start again."""
+        """Everybody leaves, and whoever is seen next gets a new number."""
         self._entries.clear()
 
     def admit(self, scene: Scene, scope: Scope, time: float, size: tuple[int, int]) -> Scene:

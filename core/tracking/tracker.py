@@ -17,6 +17,8 @@ from kinetrace.core.tracking.poses import PoseTracker
 from kinetrace.core.tracking.relative import RelativeDepthTracker
 from kinetrace.core.tracking.roster import Roster
 
+_DROP_OUT_S = 1.5  # After so long without a frame, everybody counts as having left
+
 
 class SourceTracker(Protocol):
     """Follows people in one kind of frame. Causal, and driven by the frames' timestamps alone.
@@ -69,6 +71,8 @@ class Tracker:
             self._roster.clear()
         # A recording keeps milliseconds, and must give the events that were seen live.
         self.time = round(float(frame.time), 3)
+        if abs(self.time - self._looked_at) >= _DROP_OUT_S:
+            self._roster.clear()
         is_between = self._looked_at <= self.time and not is_due(self.time, self._looked_at)
         if is_between and not (self._every_depth_frame and frame.depth is not None):
             return False

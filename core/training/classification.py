@@ -7,15 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinetrace.core.classifiers import CLASSIFIERS, Classifier
-from kinetrace.core.models.methods import describer
+from kinetrace.core.errors import KinetraceError
+from kinetrace.core.features import default
+from kinetrace.core.features.landmarks import action as landmark_action
+from kinetrace.core.models.methods import describe_action, describer
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.parallel import map_on_all_cores
 from kinetrace.core.progress import Progress, quietly
+from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
+from kinetrace.core.representation.landmarks import layout
+from kinetrace.core.timing import SAMPLE_S
+from kinetrace.core.training.augmentation.poses import vary_poses
 from kinetrace.core.training.augmentation.stream import augment
 from kinetrace.core.training.augmentation.variation import Variation, mirrored_label
 from kinetrace.core.training.reading.takes import Take
 
 COPIES = 8
+_POSED_SHARE = 0.8  # Of the takes must have landmarks, for the classifier to rely on them
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,18 +48,25 @@ def describe_takes(
 
     Takes that are false in `varied` will only be tested, and get no real copies.
     """
-    describe = describer(recipe)
+    representations = representations_of(takes, recipe)
     mirrors = [recipe.both_hands and copy % 2 == 1 for copy in range(COPIES)]
 
     def describe_copies(index: int) -> np.ndarray:
         take = takes[index]
         rng = np.random.default_rng([recipe.seed, fingerprint(take)])
-        rows = [describe(take.action_samples())]
+        rows = [describe_action(take.action_samples(), recipe, representations)[0]]
         if varied is not None and not varied[index]:
             return np.array(rows * COPIES, np.float32)
         for mirror in mirrors[1:]:
-            samples, spans = augment([take], Variation.draw(rng, take.modality, mirror), rng, False)
-            rows.append(describe(samples[spans[0].first : spans[0].last + 1] if spans else samples))
+            parts = []
+            if MOTION_HISTORY in representations:
+                variation = Variation.draw(rng, take.modality, mirror)
+                samples, spans = augment([take], variation, rng, False)
+                action = samples[spans[0].first : spans[0].last + 1] if spans else samples
+                parts.append(describer(recipe)(action))
+            if LANDMARKS in representations:
+                parts.append(varied_landmarks(take, mirror, rng))
+            rows.append(np.concatenate(parts))
         return np.array(rows, np.float32)
 
     rows = map_on_all_cores(describe_copies, range(len(takes)), "Describing takes", progress)
@@ -60,12 +75,44 @@ def describe_takes(
     return Described(takes, np.array(list(rows)), np.array(labels))
 
 
+def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]:
+    """Those that the classifier can have of all the takes. The papers' methods have no landmarks."""
+    seen = [take for take in takes if take.observations]
+    takes_landmarks = describer(recipe) is default.describe
+    if all(take.has_motion for take in seen):
+        has_landmarks = sum(take.track is not None for take in seen) > _POSED_SHARE * len(seen)
+        return (
+            (MOTION_HISTORY, LANDMARKS) if takes_landmarks and has_landmarks else (MOTION_HISTORY,)
+        )
+    if not takes_landmarks:
+        raise KinetraceError(
+            "That method works on the motion history, and landmark files have none. "
+            "Use the default features, or give the videos.",
+            settings=("features", "classifier"),
+        )
+    return (LANDMARKS,)
+
+
+def varied_landmarks(take: Take, mirror: bool, rng: np.random.Generator) -> np.ndarray:
+    """The landmarks' features of the action, as another person might have made it."""
+    if (track := take.track) is None:
+        return landmark_action.describe(np.zeros((0, layout.SIZE), np.float32))
+    times = track.time_of(0) + SAMPLE_S * np.arange(len(track.poses))
+    first, last = np.searchsorted(times + SAMPLE_S / 2, take.action_s or (take.start, take.end))
+    poses = track.poses[min(first, len(times) - 1) : last + 1]
+    return landmark_action.describe(vary_poses(layout.mirrored(poses) if mirror else poses, rng)[0])
+
+
 def fingerprint(take: Take) -> int:
     """A checksum of what the take shows, whatever its file is called."""
     checksum = zlib.crc32(repr(take.action_s).encode())
     for observation in take.observations:
         checksum = zlib.crc32(observation.points_mm.tobytes(), checksum)
-    return checksum
+    return (
+        zlib.crc32(take.track.poses.tobytes(), checksum)
+        if take.track and not take.has_motion
+        else checksum
+    )
 
 
 def label_of_copy(label: str, is_mirrored: bool, known: Sequence[str] | set[str]) -> str:

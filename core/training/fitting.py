@@ -1,53 +1,29 @@
 """From takes to a model."""
 
-import math
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import replace
 
 import numpy as np
 
-from kinetrace.core.classifiers.elm import Elm, elm_reduction
-from kinetrace.core.classifiers.linear import product
 from kinetrace.core.classifiers.prototypes import Prototypes
-from kinetrace.core.classifiers.reduction import Reduced
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import NOTHING
-from kinetrace.core.features import default
+from kinetrace.core.events import NOTHING, GestureKind
+from kinetrace.core.features.landmarks import BodyPart, action
+from kinetrace.core.frame import Modality
 from kinetrace.core.limits import MAX_MODEL_LABELS
-from kinetrace.core.models.methods import describer
 from kinetrace.core.models.model import Model, Vocabulary
 from kinetrace.core.models.recipe import Recipe
-from kinetrace.core.parallel import map_on_all_cores
 from kinetrace.core.progress import Progress, quietly
-from kinetrace.core.training.augmentation.negatives import make_negative
-from kinetrace.core.training.augmentation.stream import augment
-from kinetrace.core.training.augmentation.targets import spotting_targets
-from kinetrace.core.training.augmentation.variation import Variation
-from kinetrace.core.training.classification import fit_classifier, independent_groups, label_of_copy
-from kinetrace.core.training.quality import unit_features
+from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
+from kinetrace.core.training.classification import (
+    describe_takes,
+    fit_classifier,
+    independent_groups,
+    representations_of,
+)
+from kinetrace.core.training.gestures import Plan, fit_detectors, plan_gestures
 from kinetrace.core.training.reading.takes import Take
-
-_ROUNDS = 6  # Each take is augmented this many times, within these totals
-_FEWEST_COPIES, _MOST_COPIES = 160, 12_000
-_MOST_NODES = 4096
-_MOST_STREAMS_FOR_AXES = 80
-_TAKES_A_STREAM = 5
-_NEGATIVES_A_TAKE = 0.2
-_DRAWN_OUT_SHARE = 0.6
-
-
-@dataclass(frozen=True, slots=True)
-class _Lessons:
-    """What one augmented stream teaches the spotter, the classifier and the prototypes."""
-
-    windows: np.ndarray
-    targets: np.ndarray
-    actions: list[np.ndarray]
-    default_actions: list[np.ndarray]
-    classes: list[int]
-    manners: list[int]
+from kinetrace.core.training.spotting import fit_spotting
 
 
 def usable_takes(takes: Sequence[Take]) -> list[Take]:
@@ -75,130 +51,53 @@ def usable_takes(takes: Sequence[Take]) -> list[Take]:
 def train(
     takes: Sequence[Take], recipe: Recipe, progress: Progress = quietly, base: Model | None = None
 ) -> Model:
-    """Learn the takes' gestures. With `base`, the model knows that one's gestures too."""
-    gestures = usable_takes(takes)
-    if base:
-        base.check_suits(gestures[0].modality)
-    labels = tuple(sorted({take.label for take in gestures}))
-    rng = np.random.default_rng(recipe.seed)
-    others = _non_gestures(takes, gestures, rng, progress)
-    streams, groups = _plan_streams(gestures, others, recipe.both_hands, rng)
+    """Learn the takes' gestures. With `base`, the model knows that one's gestures too.
 
-    nodes = min(_MOST_NODES, 768 + 64 * len(labels) + 2 * len(gestures))
-    spotter_recipe = Recipe(seed=recipe.seed, hidden_nodes=nodes)
-    reduction, lessons = _augment(streams, labels, recipe, spotter_recipe, progress)
-    progress("Solving", 0, 2)
-    classes = np.array([k for each in lessons for k in each.classes])
+    Takes of `nothing` alone teach `base` to be silent on them.
+    """
+    if base and takes:
+        base.check_suits(takes[0].modality)
+        if all(take.label == NOTHING for take in takes):
+            vetoes = fit_detectors(takes, {}, recipe, base, progress)
+            own = Vocabulary((), recipe, None, None, None, (LANDMARKS,), vetoes)
+            return replace(base, vocabularies=(own, *base.vocabularies)) if vetoes else base
+    gestures = usable_takes(takes)
+    modality, representations = gestures[0].modality, representations_of(gestures, recipe)
+    plans = plan_gestures(gestures) if LANDMARKS in representations else {}
+    detected = {label for label, plan in plans.items() if _needs_detector(plan, modality)}
+    if MOTION_HISTORY in representations and detected != {take.label for take in gestures}:
+        own = fit_spotting(takes, gestures, recipe, progress)
+    else:
+        own = _classifying(gestures, recipe, progress)
+    nothing = [take for take in takes if take.label == NOTHING]
+    plans = {label: plan for label, plan in plans.items() if label in detected}
+    own = replace(
+        own,
+        detectors=fit_detectors([*gestures, *nothing], plans, recipe, base, progress),
+        # In depth the spotter is as quiet as the detectors, and finds what they miss.
+        unspotted=frozenset(() if modality is Modality.DEPTH else detected),
+    )
+    return Model(modality, (own, *(base.vocabularies if base else ())))
+
+
+def _needs_detector(plan: Plan, modality: Modality) -> bool:
+    """In depth, the motion history is better at an arm's one-off movement."""
+    is_brief = (plan.part, plan.kind) == (BodyPart.ARMS, GestureKind.ONE_OFF)
+    return not (is_brief and modality is Modality.DEPTH)
+
+
+def _classifying(gestures: Sequence[Take], recipe: Recipe, progress: Progress) -> Vocabulary:
+    """Without a spotter, for gestures that the detectors find."""
+    described = describe_takes(gestures, recipe, progress)
+    representations = representations_of(gestures, recipe)
+    labels, classes = np.unique(described.labels.ravel(), return_inverse=True)
+    rows, copies = described.features.reshape(len(classes), -1), described.labels.shape[1]
+    groups = np.repeat(independent_groups(gestures), copies)
+    classifier = fit_classifier(rows, classes, len(labels), groups, recipe)
     prototypes = Prototypes.fit(
-        np.array([action for each in lessons for action in each.default_actions]),
+        rows[:, : -action.SIZE] if MOTION_HISTORY in representations else rows,
         classes,
-        np.array([manner for each in lessons for manner in each.manners]),
-        # A model of one person meets that person again.
+        np.arange(len(classes)) % 2 * recipe.both_hands,
         for_strangers=len({take.subject for take in gestures}) > 1,
     )
-    classifier = fit_classifier(
-        np.array([action for each in lessons for action in each.actions]),
-        classes,
-        len(labels),
-        np.repeat(groups, [len(each.classes) for each in lessons]),
-        recipe,
-    )
-    progress("Solving", 1, 2)
-    spotter = Elm.regress(
-        reduction,
-        np.concatenate([each.windows for each in lessons]),
-        np.concatenate([each.targets for each in lessons]),
-        np.repeat(groups, [len(each.targets) for each in lessons]),
-        spotter_recipe,
-    )
-    progress("Solving", 2, 2)
-    vocabulary = Vocabulary(labels, recipe, spotter, classifier, prototypes)
-    return Model(gestures[0].modality, (vocabulary, *(base.vocabularies if base else ())))
-
-
-def _augment(
-    streams: Sequence[Sequence[Take]],
-    labels: tuple[str, ...],
-    recipe: Recipe,
-    spotter_recipe: Recipe,
-    progress: Progress,
-) -> tuple[Reduced, list[_Lessons]]:
-    """The first streams give the spotter's axes. Windows are kept only as reduced by them."""
-
-    def learn_from(index: int) -> _Lessons:
-        return _lessons(streams[index], labels, recipe, np.random.default_rng([recipe.seed, index]))
-
-    with closing(map_on_all_cores(learn_from, range(len(streams)), "Augmenting", progress)) as all_:
-        first = list(islice(all_, min(max(len(streams) // 3, 16), _MOST_STREAMS_FOR_AXES)))
-        windows = np.concatenate([each.windows for each in first])
-        if len(windows) < 2:
-            raise KinetraceError("The takes move too little to be spotted. Make larger gestures.")
-        reduction = elm_reduction(windows, spotter_recipe)
-        return reduction, [
-            replace(each, windows=product(each.windows - reduction.mean, reduction.axes))
-            for each in chain(first, all_)
-        ]
-
-
-def _non_gestures(
-    takes: Sequence[Take],
-    gestures: Sequence[Take],
-    rng: np.random.Generator,
-    progress: Progress,
-) -> list[Take]:
-    """What was labelled as nothing, and whatever is presumed so and is unlike every gesture."""
-    nothing = [piece for take in takes if take.label == NOTHING for piece in take.movements()]
-    presumed = [take for take in nothing if take.is_presumed]
-    presumed += [make_negative(gestures, rng) for _ in range(12 + len(gestures) // 3)]
-    rows = np.array(
-        list(map_on_all_cores(unit_features, [*gestures, *presumed], "Comparing takes", progress))
-    )
-    likeness = rows @ rows[: len(gestures)].T
-    names = np.array([take.label for take in gestures])
-    siblings = likeness[: len(gestures)][
-        (names[:, None] == names) & ~np.eye(len(names), dtype=bool)
-    ]
-    too_like = float(np.median(siblings)) if len(siblings) else 0.85
-    nearest = likeness[len(gestures) :].max(axis=1)
-    unlike = [take for take, best in zip(presumed, nearest, strict=True) if best < too_like]
-    return [take for take in nothing if not take.is_presumed] + unlike
-
-
-def _plan_streams(
-    gestures: Sequence[Take], others: Sequence[Take], both_hands: bool, rng: np.random.Generator
-) -> tuple[list[list[Take]], list[int]]:
-    """Shuffled runs of takes, and each run's group. A run never mixes groups."""
-    group_of = independent_groups(gestures)
-    rounds = _ROUNDS * (2 if both_hands else 1)
-    rounds = max(rounds, math.ceil(_FEWEST_COPIES / len(gestures)))
-    rounds = max(1, min(rounds, _MOST_COPIES // len(gestures)))
-    streams, groups = [], []
-    for group in np.unique(group_of).tolist():
-        members = [gestures[index] for index in np.flatnonzero(group_of == group).tolist()]
-        subject = members[0].subject
-        own = [take for take in others if take.subject == subject] or list(others)
-        for _ in range(rounds):
-            extra_count = math.ceil(_NEGATIVES_A_TAKE * len(members)) if own else 0
-            cast = members + [own[int(rng.integers(len(own)))] for _ in range(extra_count)]
-            for run in np.array_split(
-                rng.permutation(len(cast)), math.ceil(len(cast) / _TAKES_A_STREAM)
-            ):
-                streams.append([cast[index] for index in run])
-                groups.append(group)
-    order = rng.permutation(len(streams)).tolist()
-    return [streams[index] for index in order], [groups[index] for index in order]
-
-
-def _lessons(
-    takes: Sequence[Take], labels: tuple[str, ...], recipe: Recipe, rng: np.random.Generator
-) -> _Lessons:
-    mirror = recipe.both_hands and rng.random() < 0.4
-    samples, spans = augment(takes, Variation.draw(rng, takes[0].modality, mirror), rng)
-    classes = [labels.index(label_of_copy(span.take.label, mirror, labels)) for span in spans]
-    windows, targets = spotting_targets(samples, spans, classes, len(labels), rng)
-    actions = [samples[span.first : span.last + 1] for span in spans]
-    described = [default.describe(action) for action in actions]
-    describe = describer(recipe)
-    for_classifier = described if describe is default.describe else list(map(describe, actions))
-    manners = [mirror + 2 * (span.usual_share < _DRAWN_OUT_SHARE) for span in spans]
-    return _Lessons(windows, targets, for_classifier, described, classes, manners)
+    return Vocabulary(tuple(labels.tolist()), recipe, None, classifier, prototypes, representations)

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from kinetrace.core.events import Event, Guess
+from kinetrace.core.events import NOTHING, Event, Guess
 from kinetrace.core.features.windows import LONGEST_S, describe_for_spotting, find_windows
-from kinetrace.core.models.model import USUAL_LEAST_SCORE, Model
+from kinetrace.core.models.model import Model, first_sure
+from kinetrace.core.models.scores import USUAL_LEAST_SCORE
+from kinetrace.core.recognition.detection import TOP_COUNT
 from kinetrace.core.recognition.spotting.decider import Decider, Spot
 from kinetrace.core.representation.samples import Sample
 from kinetrace.core.representation.segments import without_strays
 
 _KEPT_S = LONGEST_S + 1.5
 _SCORE_EVERY_S = 0.11  # Every second sample: windows a sample apart score almost alike
-_TOP_COUNT = 5
 
 
 def _shown(score: float) -> float:
@@ -20,12 +21,15 @@ def _shown(score: float) -> float:
 
 
 class Spotter:
-    """Scores the windows that end at each sample, and names the actions that the decider finds."""
+    """Scores the windows that end at each sample, and names the actions that the decider finds.
+
+    Each event comes with the place of its vocabulary in the model.
+    """
 
     def __init__(self, model: Model) -> None:
         self.top: tuple[Guess, ...] = ()
-        self._model = model
-        self._columns = [label for vocabulary in model.vocabularies for label in vocabulary.labels]
+        self._ranked = [(n, each) for n, each in enumerate(model.vocabularies) if each.spotter]
+        self._columns = [label for _, each in self._ranked for label in each.classes]
         self._samples: list[Sample] = []
         self._decider = Decider()
         self._scored_at = -np.inf
@@ -35,7 +39,9 @@ class Spotter:
         spot = self._decider.provisional
         return Guess(self._columns[spot.label], _shown(spot.label_score)) if spot else None
 
-    def step(self, sample: Sample) -> list[Event]:
+    def step(self, sample: Sample) -> list[tuple[int, Event]]:
+        if not (self._ranked and sample.has_motion):
+            return []
         samples = self._samples
         samples.append(sample)
         while sample.time - samples[0].time > _KEPT_S:
@@ -46,7 +52,7 @@ class Spotter:
         events = self._confirm(displaced, sample.time)
         return events + self._confirm(self._decider.due(sample.time), sample.time)
 
-    def finish(self, time: float) -> list[Event]:
+    def finish(self, time: float) -> list[tuple[int, Event]]:
         """End the sighting: decide what is undecided, and forget the samples."""
         events = self._confirm(self._decider.finish(), time)
         self._samples, self._decider, self.top = [], Decider(), ()
@@ -68,16 +74,17 @@ class Spotter:
     def _score(self, features: np.ndarray) -> list[np.ndarray]:
         return [
             vocabulary.spotter.scores(features).reshape(len(features), 2, -1)
-            for vocabulary in self._model.vocabularies
+            for _, vocabulary in self._ranked
+            if vocabulary.spotter
         ]
 
     def _best_labels(self, scores: np.ndarray) -> tuple[Guess, ...]:
         best: dict[str, float] = {}
-        for column in np.argsort(-scores)[:_TOP_COUNT].tolist():
+        for column in np.argsort(-scores)[:TOP_COUNT].tolist():
             best.setdefault(self._columns[column], _shown(float(scores[column])))
         return tuple(Guess(*entry) for entry in best.items())
 
-    def _confirm(self, spot: Spot | None, time: float) -> list[Event]:
+    def _confirm(self, spot: Spot | None, time: float) -> list[tuple[int, Event]]:
         """The spot's event, which scores low if it is unlike every taught gesture."""
         if spot is None:
             return []
@@ -85,7 +92,11 @@ class Spotter:
         if not samples:
             return []
         action = samples[without_strays(np.array([sample.energy for sample in samples]))]
-        guess = self._model.classify(action)
+        guesses = {rank: each.classify_spotted(action) for rank, each in self._ranked}
+        guess = first_sure(guesses.values())
+        rank, vocabulary = next(entry for entry in self._ranked if guesses[entry[0]] is guess)
         if guess.score >= USUAL_LEAST_SCORE:
             self._decider.claim(spot)
-        return [Event(guess.label, spot.start, spot.end, time, guess.score)]
+        if guess.label == NOTHING or guess.label in vocabulary.unspotted:
+            return []
+        return [(rank, Event(guess.label, spot.start, spot.end, time, guess.score))]

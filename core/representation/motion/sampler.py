@@ -47,6 +47,7 @@ class MotionSampler:
         surface: Observation,
         anchor_moved: bool = False,
         threshold_mm: float = DEFAULT_THRESHOLD_MM,
+        pose: np.ndarray | None = None,
     ) -> Sample:
         """Advance to `surface`. The history's volume stays put until the jitter filter moves it."""
         if surface.points_mm.dtype != np.float32:
@@ -78,7 +79,7 @@ class MotionSampler:
         if energy > _UNSETTLING_ENERGY:
             self._moved_at = surface.time
         ages_s = self.history.around(offset)
-        return Sample(surface.time, energy, now.views, before.views, histogram, ages_s)
+        return Sample(surface.time, energy, now.views, before.views, histogram, ages_s, pose)
 
     def _draw(self, surface: Observation, cube: Cube) -> Raster:
         return rasterise(self._facing.square_up(surface.points_mm, cube), surface.spacing_mm, cube)

@@ -20,12 +20,15 @@ from kinetrace.core.progress import Progress, quietly
 from kinetrace.core.representation.sampler import sample_all, trial_samples
 from kinetrace.core.representation.samples import Observation, Sample
 from kinetrace.core.representation.segments import motion_span, propose_segments
+from kinetrace.core.timing import SAMPLE_S
 from kinetrace.core.training.examples import Example
 from kinetrace.core.training.reading.cache import cached_observations
 from kinetrace.core.training.reading.cycles import Cycle, find_cycle
+from kinetrace.core.training.reading.excursions import PoseTrack, find_excursion, moving_part
 from kinetrace.core.training.reading.observations import Observed, read_observations
 
 _MARGIN_S = 0.7
+_POSES_BEFORE_S, _POSES_AFTER_S = 3.0, 1.0  # The landmarks' features reach further back
 _PIECE_S = 5.0
 # Unlabelled stretches this early in a recording show what is not a gesture. Later ones are
 # dropped, so that memory follows the labels and not the recording's length.
@@ -40,6 +43,7 @@ class Take:
     observations: the person, from a little before the label to a little after; empty if not found.
     action_s: from the first to the last moving sample; None if nothing moves.
     is_presumed: nobody labelled it; it is only presumed to be nothing.
+    track: its poses; None without landmarks.
     """
 
     label: str
@@ -53,6 +57,12 @@ class Take:
     action_s: tuple[float, float] | None
     cycle: Cycle | None = None
     is_presumed: bool = False
+    track: PoseTrack | None = field(default=None, repr=False)
+
+    @property
+    def has_motion(self) -> bool:
+        """False for a landmark file, which has no motion history."""
+        return any(len(each.points_mm) for each in self.observations)
 
     def action_samples(self) -> list[Sample]:
         """The action as it was recorded, or every sample if nothing moves."""
@@ -145,9 +155,7 @@ def takes_of(
                 f"{example.path}: the label at {label.start:.1f} s is longer than "
                 f"{MAX_TAKE_S:.0f} s, the limit for one action. Split it."
             )
-        first, last = _with_margins(labels, index)
-        observations = observed.performer(label, first, last)
-        takes.append(_cut(example, label, observed.modality, observations))
+        takes.append(_cut(example, label, observed, _between_neighbours(labels, index)))
     if labels and not example.is_trimmed:
         ends = accumulate((label.end for label in labels), max, initial=0.0)
         for first, last in zip(ends, [*(label.start for label in labels), math.inf], strict=True):
@@ -157,32 +165,37 @@ def takes_of(
                 NOTHING,
                 labels[0].subject,
             )
-            observations = observed.performer(gap, gap.start, gap.end)
-            take = _cut(example, gap, observed.modality, observations, is_presumed=True)
-            takes += [take] if take.action_s else []
+            take = _cut(example, gap, observed, (gap.start, gap.end), is_presumed=True)
+            takes += [take] if take.action_s or take.track else []
     return takes
 
 
-def _with_margins(labels: Sequence[Label], index: int) -> tuple[float, float]:
-    """A little before a label to a little after, short of its neighbours. Others' may overlap."""
+def _between_neighbours(labels: Sequence[Label], index: int) -> tuple[float, float]:
+    """From the end of the label before to the start of the next. Other people's may overlap."""
     label, near = labels[index], labels[max(index - MAX_PEOPLE, 0) : index + 1 + MAX_PEOPLE]
     ends = [each.end for each in near if each is not label and each.end <= label.start]
     starts = [each.start for each in near if each is not label and each.start >= label.end]
-    return max([label.start - _MARGIN_S, *ends]), min([label.end + _MARGIN_S, *starts])
+    return max(ends, default=-math.inf), min(starts, default=math.inf)
 
 
 def _is_near(time: float, spans: list[tuple[float, float]]) -> bool:
-    index = bisect_right(spans, (time + _MARGIN_S, math.inf)) - 1
-    return index >= 0 and time <= spans[index][1] + _MARGIN_S
+    index = bisect_right(spans, (time + _POSES_BEFORE_S, math.inf)) - 1
+    return index >= 0 and time <= spans[index][1] + _POSES_AFTER_S
 
 
 def _cut(
     example: Example,
     label: Label,
-    modality: Modality,
-    observations: tuple[Observation, ...],
+    observed: Observed,
+    free_s: tuple[float, float],
     is_presumed: bool = False,
 ) -> Take:
+    modality = observed.modality
+    around = observed.performer(label, label.start - _POSES_BEFORE_S, label.end + _POSES_AFTER_S)
+    first, last = max(label.start - _MARGIN_S, free_s[0]), min(label.end + _MARGIN_S, free_s[1])
+    observations = tuple(each for each in around if first <= each.time <= last)
+    free_s = max(free_s[0], label.start - _POSES_AFTER_S), free_s[1]
+    track = PoseTrack.of(around, label, free_s)
     samples = [
         sample
         for sample in sample_all(observations, modality)
@@ -200,10 +213,23 @@ def _cut(
         example.take_number,
         modality,
         observations,
-        (action[0].time, action[-1].time) if action else None,
+        _action_s(action, track, samples, label.label == NOTHING or modality is Modality.DEPTH),
         find_cycle(action) if label.label != NOTHING else None,
         is_presumed,
+        track,
     )
+
+
+def _action_s(
+    action: list[Sample], track: PoseTrack | None, samples: list[Sample], trusts_motion: bool
+) -> tuple[float, float] | None:
+    """What moves in the motion history, joined with what the landmarks show: a hold, or a nod."""
+    times = [sample.time for sample in action]
+    if track and samples and not (action and trusts_motion) and (part := moving_part([track])):
+        excursion = find_excursion(track, part)
+        begin, end = track.time_of(excursion.begin), track.time_of(excursion.end)
+        times += [s.time for s in samples if begin - SAMPLE_S <= s.time <= end + SAMPLE_S]
+    return (min(times), max(times)) if times else None
 
 
 def describe_segments(

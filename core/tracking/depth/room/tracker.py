@@ -17,7 +17,6 @@ from kinetrace.core.tracking.depth.room.search import (
     BODY_RANGE_M2,
     LYING_LENGTH_MM,
     MIN_MOVING_M2,
-    Candidate,
     Clues,
     Search,
 )

@@ -1,0 +1,98 @@
+"""Scoring every moment from the landmarks, so that a gesture need not end to be known."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from kinetrace.core.classifiers.elm import Elm
+from kinetrace.core.classifiers.linear import product
+from kinetrace.core.events import GestureKind
+from kinetrace.core.features.landmarks import BodyPart, describe_moments
+from kinetrace.core.models.scores import USUAL_LEAST_SCORE, USUAL_SCORE
+from kinetrace.core.representation.landmarks.layout import mirrored
+
+type Layer = tuple[np.ndarray, np.ndarray]  # Weights (outputs, inputs), and biases
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """One output of a detector.
+
+    began_s, ended_s: how long before it shows the gesture usually began and ended.
+    threshold, usual: the outputs that score 0.5, and that a usual take reaches.
+    is_like_everyday: everyday movement comes close to it, so that it is missed or fires by itself.
+    """
+
+    label: str
+    kind: GestureKind
+    began_s: float
+    ended_s: float
+    threshold: float
+    usual: float
+    is_like_everyday: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 < self.threshold < self.usual and 0 <= self.ended_s <= self.began_s < np.inf):
+            raise ValueError("the gesture's numbers are out of order")
+
+
+@dataclass(frozen=True, slots=True)
+class Detector:
+    """An ELM on the features of one part of the body, for the right side or else the left.
+
+    encoder: rectified layers in front of the ELM. The bundled detectors learned theirs from many
+        people; a user's few takes get none.
+    """
+
+    part: BodyPart
+    is_left: bool
+    gestures: tuple[Gesture, ...]
+    elm: Elm
+    encoder: tuple[Layer, ...] = ()
+
+    def scores(self, poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
+        """(moments, gestures) from 0 to 1, calibrated so that one sensitivity suits them all."""
+        rows = describe_moments(self.part, mirrored(poses) if self.is_left else poses, moments)
+        outputs = self.elm.scores(encode(rows, self.encoder))
+        thresholds, usual = np.array([(each.threshold, each.usual) for each in self.gestures]).T
+        # Straight through 0, the threshold and the usual output, and steeper below the threshold.
+        below = USUAL_LEAST_SCORE * (np.maximum(outputs, 0) / thresholds) ** 1.5
+        gain = (USUAL_SCORE - USUAL_LEAST_SCORE) / (usual - thresholds)
+        above = USUAL_LEAST_SCORE + gain * (outputs - thresholds)
+        return np.where(outputs < thresholds, below, np.minimum(above, 1))
+
+    def header(self) -> dict[str, Any]:
+        gestures = [asdict(gesture) for gesture in self.gestures]
+        layers = len(self.encoder)
+        return {"part": self.part, "is_left": self.is_left, "gestures": gestures, "layers": layers}
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        # Ridge weights cancel each other, and need more digits than a classifier's.
+        arrays = self.elm.arrays() | {"output_weights": self.elm.output_weights}
+        for index, (weights, biases) in enumerate(self.encoder):
+            arrays |= {f"layer{index}.weights": weights, f"layer{index}.biases": biases}
+        return arrays
+
+    @classmethod
+    def from_stored(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
+        def floats(name: str) -> np.ndarray:
+            return np.ascontiguousarray(arrays[name], np.float32)
+
+        gestures = tuple(
+            Gesture(**entry | {"label": str(entry["label"]), "kind": GestureKind(entry["kind"])})
+            for entry in header["gestures"]
+        )
+        encoder = tuple(
+            (floats(f"layer{index}.weights"), floats(f"layer{index}.biases"))
+            for index in range(header["layers"])
+        )
+        part, is_left = BodyPart(header["part"]), bool(header["is_left"])
+        return cls(part, is_left, gestures, Elm.from_arrays(arrays), encoder)
+
+
+def encode(rows: np.ndarray, layers: Sequence[Layer]) -> np.ndarray:
+    for weights, biases in layers:
+        rows = np.maximum(product(rows, weights) + biases, 0)
+    return rows

@@ -1,0 +1,94 @@
+"""One person's poses, scored at every sample by all of a model's detectors."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from kinetrace.core.events import NOTHING, Event, Guess
+from kinetrace.core.features.landmarks.spans import HISTORY
+from kinetrace.core.models.detector import Gesture
+from kinetrace.core.models.model import Model
+from kinetrace.core.models.scores import USUAL_LEAST_SCORE
+from kinetrace.core.recognition.trigger import Trigger
+from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT
+from kinetrace.core.representation.samples import Sample, even_poses
+
+_WARM_UP_SAMPLES = 6  # Someone who has just been found has no past to judge by
+_SILENCED_S = 0.6
+_LEAST_SHOWN = 0.1
+_PROVISIONAL = 0.3
+TOP_COUNT = 5
+_RAISED_Y = -0.3
+_LAST = np.array([HISTORY - 1])
+
+
+class Detection:
+    """top, provisional: as in `Step`.
+    silenced_at: for each vocabulary, when an earlier one last said that this is no gesture of its.
+    is_hand_raised: so that a held pose or a wave may be about to show.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.top: tuple[Guess, ...] = ()
+        self.is_hand_raised = False
+        self.silenced_at = [-math.inf] * len(model.vocabularies)
+        gestures: dict[str, Gesture] = {}
+        for vocabulary in model.vocabularies:
+            for gesture in vocabulary.gestures:
+                if gesture.label != NOTHING:
+                    gestures.setdefault(gesture.label, gesture)
+        self._labels = list(gestures)
+        # Each detector with its vocabulary and its outputs' columns. The last column is `nothing`.
+        columns = {label: n for n, label in enumerate([*gestures, NOTHING])}
+        self._detectors = [
+            (rank, detector, np.array([columns[each.label] for each in detector.gestures]))
+            for rank, vocabulary in enumerate(model.vocabularies)
+            for detector in vocabulary.detectors
+        ]
+        self._trigger = Trigger(list(gestures.values()))
+        self._samples: deque[Sample] = deque(maxlen=HISTORY + 8)
+        self._before = np.zeros(len(gestures))
+
+    @property
+    def holding(self) -> Guess | None:
+        return self._trigger.holding
+
+    @property
+    def provisional(self) -> Guess | None:
+        return self.holding or next((g for g in self.top if g.score >= _PROVISIONAL), None)
+
+    def step(self, sample: Sample) -> list[Event]:
+        pose, time = sample.pose, sample.time
+        if pose is None or not self._detectors:
+            return (
+                self.finish(time)
+                if self._samples and time - self._samples[-1].time > _SILENCED_S
+                else []
+            )
+        self._samples.append(sample)
+        heights = pose[RIGHT + HAND + 1], pose[LEFT + HAND + 1]
+        self.is_hand_raised = bool(max(heights) > _RAISED_Y)
+        scores = np.zeros(len(self._labels) + 1)
+        if len(self._samples) > _WARM_UP_SAMPLES:
+            poses = even_poses(self._samples, HISTORY)
+            for rank, detector, columns in self._detectors:
+                if time - self.silenced_at[rank] < _SILENCED_S:
+                    continue
+                np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
+                if scores[-1] >= USUAL_LEAST_SCORE:
+                    self.silenced_at[rank + 1 :] = [time] * (len(self.silenced_at) - rank - 1)
+        # Over two samples, so that one glitch of the tracker fires nothing.
+        steadied, self._before = (scores[:-1] + self._before) / 2, scores[:-1]
+        if not self._labels:
+            return []
+        best = np.argsort(-steadied)[:TOP_COUNT].tolist()
+        self.top = tuple(
+            Guess(self._labels[n], float(steadied[n])) for n in best if steadied[n] >= _LEAST_SHOWN
+        )
+        return self._trigger.step(time, steadied)
+
+    def finish(self, time: float) -> list[Event]:
+        self._samples.clear()
+        self.top, self.is_hand_raised = (), False
+        return self._trigger.finish(time)

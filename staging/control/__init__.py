@@ -1,0 +1,1 @@
+"""What the bundled control gestures are trained and measured on."""
