@@ -22,7 +22,7 @@ _EVERYDAY_ROWS = 30_000  # What everyday movement weighs, beside each label's 30
 _PENALTY = 3.0
 _THRESHOLD_SHARE = 0.55  # Of a held-out take's usual peak
 _HIGHEST_SHARE = 0.85
-_EVERYDAY_SPREADS = 14  # Everyday movement's rare peaks, in multiples of its root mean square
+_EVERYDAY_SPREADS = 12  # Everyday movement's rare peaks, in multiples of its root mean square
 
 
 @dataclass(slots=True)

@@ -117,9 +117,7 @@ def fit_detectors(
         own = sided[part, is_left]
         # The same gesture by the other hand is that hand's detector's business.
         others = [each for each in shown if each.label not in labels]
-        jobs.append(
-            (part, is_left, labels, own + others)
-        )
+        jobs.append((part, is_left, labels, own + others))
     if base and (mistakes := _mistakes(base, takes, groups)):
         right = [each for each in shown if each.label in base.labels]
         jobs.append((BodyPart.ARMS, False, [NOTHING], mistakes + right))

@@ -27,7 +27,9 @@ def everyday_poses(
     clips: Sequence[Clip], modality: Modality, rng: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, float]]:
     """Varied poses, and the share of their moments to use."""
-    daily = [c for c in clips if c.set_name in ("cad60", "reactidle") or c.labels[0].label in _CHORES]
+    daily = [
+        c for c in clips if c.set_name in ("cad60", "reactidle") or c.labels[0].label in _CHORES
+    ]
     gestures = [c for c in clips if c.set_name in ("kinder-gator", "msrc12")]
     for chosen, share in ((daily * 2, 0.3), (gestures[::2], _GESTURES_SHARE)):
         yield from ((poses, share) for poses, _ in real_pieces(chosen, modality, rng))
@@ -35,21 +37,29 @@ def everyday_poses(
     yield from ((poses, 0.2) for poses, _ in made_up)
     for clip in clips:
         if clip.set_name == "pose-streams" and clip.track:
-            yield from ((vary_poses(poses, rng)[0], 0.5) for poses in _idling(clip) for _ in range(4))
+            yield from (
+                (vary_poses(poses, rng)[0], 0.5) for poses in _idling(clip) for _ in range(4)
+            )
 
 
 def _idling(clip: Clip) -> list[np.ndarray]:
     poses = clip.track.poses() if clip.track else np.zeros(0)
     ends = [0.0, *(label.end + 1.5 for label in clip.labels)]
     starts = [*(label.start - 1.5 for label in clip.labels), len(poses) / RATE_HZ]
-    spans = (slice(int(a * RATE_HZ), int(b * RATE_HZ)) for a, b in zip(ends, starts, strict=True) if b > a + 2)
+    spans = (
+        slice(int(a * RATE_HZ), int(b * RATE_HZ))
+        for a, b in zip(ends, starts, strict=True)
+        if b > a + 2
+    )
     return [poses[span] for span in spans]
 
 
 def talking(poses: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """With a head that bobs as in speech and glances about, seen by the face network or not."""
     count, poses = len(poses), poses.copy()
-    angles = np.nan_to_num(poses[:, GAZE:HEAD] - poses[:1, GAZE:HEAD]) + rng.normal(0, (0.2, 0.15, 0.05))
+    angles = np.nan_to_num(poses[:, GAZE:HEAD] - poses[:1, GAZE:HEAD]) + rng.normal(
+        0, (0.2, 0.15, 0.05)
+    )
     angles += drift(count, 3, rng.uniform(2, 6), rng) * rng.uniform(0, 0.035) * (1, 1, 0.5)
     angles += drift(count, 3, rng.uniform(12, 40), rng) * rng.uniform(0, 0.25) * (1.5, 0.7, 0.2)
     poses[:, GAZE:HEAD] = angles * rng.uniform(0.6, 1.1)
@@ -67,7 +77,9 @@ def everyday_rows(
             # Where a hand only hangs, one moment is like the next.
             is_lively = (view[:, RIGHT + HAND + 1] > -1.2) | (part is not BodyPart.ARMS)
             chance = share * np.where(is_lively, 1, 0.25) * (1 if part is BodyPart.ARMS else 0.3)
-            rows.append(describe_moments(part, view, np.flatnonzero(rng.random(len(view)) < chance)))
+            rows.append(
+                describe_moments(part, view, np.flatnonzero(rng.random(len(view)) < chance))
+            )
     return np.concatenate(rows)
 
 

@@ -54,7 +54,11 @@ def real_pieces(
 
 
 def made_up_pieces(
-    clips: Sequence[Clip], count: int, modality: Modality, rng: np.random.Generator, movements: Sequence[performer.Movement] = performer.MOVEMENTS
+    clips: Sequence[Clip],
+    count: int,
+    modality: Modality,
+    rng: np.random.Generator,
+    movements: Sequence[performer.Movement] = performer.MOVEMENTS,
 ) -> Iterator[Piece]:
     for joints_mm, shapes, targets in performances(clips, count, movements, rng):
         poses = _seen(joints_mm, modality, rng, shapes)
@@ -62,7 +66,10 @@ def made_up_pieces(
 
 
 def performances(
-    clips: Sequence[Clip], count: int, movements: Sequence[performer.Movement], rng: np.random.Generator
+    clips: Sequence[Clip],
+    count: int,
+    movements: Sequence[performer.Movement],
+    rng: np.random.Generator,
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Joints, the hands' shapes and targets, on the bodies of those in `clips` who idle or sit."""
     idle = [c.joints_mm for c in clips if c.set_name == "reactidle" and c.track is None]

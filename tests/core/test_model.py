@@ -2,7 +2,6 @@ import io
 import json
 import pickle
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +64,8 @@ def test_a_saved_model_gives_the_same_events(saved):
 
 def test_odd_labels_and_any_file_name_survive(tmp_path):
     labels = ("=1+1", '<b>"x"</b>, ../y', "挥手 👋")
-    vocabulary = replace(taught_model().vocabularies[0], labels=labels)
-    save_model(replace(taught_model(), vocabularies=(vocabulary,)), tmp_path / "no suffix")
+    model = taught_model().renamed(dict(zip(taught_model().labels, labels, strict=True)))
+    save_model(model, tmp_path / "no suffix")
     assert [path.name for path in tmp_path.iterdir()] == ["no suffix"]
     assert load_model(tmp_path / "no suffix").labels == labels
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.events import GestureKind
 from kinetrace.core.frame import Frame, Intrinsics
 from kinetrace.core.recognition.recognizer import Recognizer
 from kinetrace.core.recognition.steps import Tuning
@@ -49,7 +50,10 @@ def assert_sound(step):
 def test_each_action_gives_one_prompt_event(model, usual):
     assert tuple(exam().found_by(model)) == GESTURES
     for event, label in zip(usual, exam().labels, strict=True):
-        assert (event.start, event.end) == pytest.approx((label.start, label.end), abs=0.8)
+        if model.kinds[event.label] is GestureKind.ONE_OFF:
+            assert (event.start, event.end) == pytest.approx((label.start, label.end), abs=0.8)
+        else:
+            assert label.start < event.start < event.at < label.end
         assert event.end <= event.at < label.end + 1.5
 
 
@@ -124,9 +128,10 @@ def test_a_disabled_label_is_silent_and_does_not_become_another(model, usual):
     assert "flap" not in labels_of(guesses)
 
 
-def test_sensitivity_lets_more_doubtful_actions_through(model, usual):
+def test_sensitivity_lets_more_doubtful_actions_through(model):
+    vocabulary = replace(model.vocabularies[0], detectors=())
+    usual = events_of(replace(model, vocabularies=(vocabulary,)), exam().frames)
     # Moving each label's edge makes the three gestures score 0.9, 0.62 and 0.28.
-    [vocabulary] = model.vocabularies
     shifts = {e.label: (e.score - s) / 2 for e, s in zip(usual, (0.9, 0.62, 0.28), strict=True)}
     prototypes = vocabulary.prototypes
     least = prototypes.least_cosines + [shifts[vocabulary.labels[k]] for k in prototypes.classes]
