@@ -17,6 +17,7 @@ from kinetrace.core.recognition.steps import Step
 
 RETRY_MS = 5000
 _HINT_MS = 8000
+_LABEL_PX = 72
 _MOST_SUGGESTED = 14
 
 
@@ -28,6 +29,10 @@ class KioskWindow(QWidget):
         self._workspace, self._live = workspace, workspace.live
         self._hint, self._told = "Ctrl+Q quits.", ""
         self.setWindowTitle(f"{workspace.project.name} - Kinetrace")
+        self.setGeometry(self.screen().geometry())  # A kiosk may have no window manager to do it
+        self.setObjectName("kiosk")
+        self.setStyleSheet(f"#kiosk {{ background: {theme.SURFACE}; }}")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.picture = LivePicture(workspace)
         self.picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.label, self.invitation = text_label(), text_label(role="muted", wrap=True)
@@ -36,8 +41,8 @@ class KioskWindow(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 2 * theme.GAP)
         column.addWidget(self.picture, 1)
-        for line, size_px in ((self.label, 72), (self.invitation, 24), (self.problem, 14)):
-            line.setFont(theme.font(size_px, bold=line is self.label))
+        for line, size_px in ((self.label, _LABEL_PX), (self.invitation, 24), (self.problem, 14)):
+            line.setStyleSheet(f"font-size: {size_px}px")
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setMinimumWidth(1)  # A long label must not widen the screen
             column.addWidget(line)
@@ -80,7 +85,8 @@ class KioskWindow(QWidget):
             label = "Paused"
         if (text := _in_words(label or "")) != self.label.text():
             self.label.setText(text)
-            self.label.setStyleSheet(f"color: {theme.label_color(label or '').name()}")
+            color = theme.label_color(label or "").name()
+            self.label.setStyleSheet(f"font-size: {_LABEL_PX}px; font-weight: 600; color: {color}")
         self.invitation.setText(self._suggestion() if main else "Step in front of the camera")
 
     def _suggestion(self) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QProgressBar, QWidget
 
 from kinetrace.app.outputs.sliders import LARGEST_VALUE, MOST_POSES, TaughtPose, TaughtSlider
+from kinetrace.app.window import theme
 from kinetrace.app.window.live.entry_dialog import EntryDialog, number_box, rows_of
 from kinetrace.app.window.session import LiveSession, LiveState
 from kinetrace.app.window.widgets.parts import button, text_label
@@ -43,6 +44,7 @@ class SliderDialog(EntryDialog[TaughtSlider]):
         self.remove_button = button("Remove", self._remove)
         self.bar = QProgressBar(maximum=_BAR_STEPS)
         self.reading = text_label(role="title")
+        theme.styled(self.note, "title")  # The countdown is read from across the room
         advice = (
             "Show two or more poses, each with a number, such as an arm down for 0 and up for 1. "
             "Add one in between if the value is wrong there. No picture is kept."
