@@ -15,6 +15,7 @@ from kinetrace.app.cli.commands.devices import devices
 from kinetrace.app.cli.commands.doctor import doctor
 from kinetrace.app.cli.commands.evaluate import evaluate
 from kinetrace.app.cli.commands.experiment import experiment
+from kinetrace.app.cli.commands.export import export
 from kinetrace.app.cli.commands.info import info
 from kinetrace.app.cli.commands.launcher import launcher
 from kinetrace.app.cli.commands.recognize import recognize
@@ -36,6 +37,7 @@ COMMANDS = (
     track,
     train,
     evaluate,
+    export,
     experiment,
     summary,
     info,

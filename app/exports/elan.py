@@ -1,7 +1,9 @@
 """Labels and events as an ELAN annotation file (EAF 3.0)."""
 
+import json
 import mimetypes
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +14,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from kinetrace.core.events import Event, Label
 from kinetrace.core.labels.cells import clean_text
 
+EVENTS_TIER = re.compile(r"events(@person \d+)?(-\d+)?")
+PLACES_PROPERTY = "kinetrace:person_x"  # JSON, by annotation. ELAN keeps what it does not know.
 _TYPE = "action"
 _Tier = tuple[str, str]  # Its name, and its participant
 
@@ -19,7 +23,7 @@ _Tier = tuple[str, str]  # Its name, and its participant
 def elan_document(
     recording: Path, folder: Path, labels: Sequence[Label], events: Sequence[Event]
 ) -> bytes:
-    """A tier for each person's labels and one for the events, for a file saved in `folder`."""
+    """A tier for each person's labels and each one's events, for a file saved in `folder`."""
     root = Element(
         "ANNOTATION_DOCUMENT",
         {
@@ -39,6 +43,7 @@ def elan_document(
 
     order = SubElement(root, "TIME_ORDER")
     times: list[tuple[int, str]] = []
+    places = {}
     for (name, participant), spans in _tiers(labels, events).items():
         tier = SubElement(root, "TIER", LINGUISTIC_TYPE_REF=_TYPE, TIER_ID=name)
         if participant:
@@ -55,6 +60,10 @@ def elan_document(
                 TIME_SLOT_REF2=last,
             )
             SubElement(annotation, "ANNOTATION_VALUE").text = clean_text(span.label)
+            if isinstance(span, Label) and span.person_x is not None:
+                places[f"a{number}"] = span.person_x
+    if places:
+        SubElement(header, "PROPERTY", NAME=PLACES_PROPERTY).text = json.dumps(places)
     for time_ms, slot in sorted(times, key=lambda entry: entry[0]):
         SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time_ms))
     SubElement(
@@ -87,14 +96,20 @@ def _link_media(header: Element, recording: Path, folder: Path) -> None:
 
 def _tiers(labels: Sequence[Label], events: Sequence[Event]) -> dict[_Tier, list[Label | Event]]:
     tiers: dict[_Tier, list[Label | Event]] = defaultdict(list)
+
+    def place(span: Label | Event, name: str, participant: str) -> None:
+        # ELAN allows no overlap within a tier, so whatever overlaps goes one tier down.
+        tier, number = tiers[name, participant], 1
+        while tier and tier[-1].end > span.start:
+            number += 1
+            tier = tiers[f"{name}-{number}", participant]
+        tier.append(span)
+
     for label in labels:
         subject = clean_text(label.subject)
-        tiers[f"labels@{subject}" if subject else "labels", subject].append(label)
+        place(label, f"labels@{subject}" if subject else "labels", subject)
+    are_several = len({event.person for event in events}) > 1
     for event in sorted(events, key=lambda event: event.start):
-        # ELAN allows no overlap within a tier, so an event that overlaps goes one tier down.
-        tier, number = tiers["events", ""], 1
-        while tier and tier[-1].end > event.start:
-            number += 1
-            tier = tiers[f"events-{number}", ""]
-        tier.append(event)
+        person = f"person {event.person}" if are_several else ""
+        place(event, f"events@{person}" if person else "events", person)
     return tiers

@@ -1,17 +1,19 @@
 """Results as rows of text, JSON Lines or CSV: the one writer for commands and exports."""
 
 import csv
+import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TextIO
 
 from kinetrace.core.events import Event, Guess, Label
 from kinetrace.core.labels.cells import clean_text, guard_formula
+from kinetrace.core.labels.writing import spreadsheet_bytes
 
 EVENT_FIELDS = ("label", "start", "end", "at", "score", "person")
 GUESS_FIELDS = ("label", "score")
-LABEL_FIELDS = ("label", "start", "end", "subject")
+LABEL_FIELDS = ("label", "start", "end", "subject", "person_x")
 _DECIMALS = 3
 
 
@@ -39,7 +41,7 @@ class RowWriter:
         values = {"source": source} | {field: getattr(result, field) for field in self._fields}
         row = {
             field: value
-            if isinstance(value, str) or field == "person"
+            if isinstance(value, str | None) or field == "person"
             else round(float(value), _DECIMALS)
             for field, value in values.items()
         }
@@ -51,6 +53,14 @@ class RowWriter:
         else:
             self._stream.write(_in_words(source, result) + "\n")
         self._stream.flush()
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """A whole table for a spreadsheet."""
+    text = io.StringIO()
+    safe = ([guard_formula(one) if isinstance(one, str) else one for one in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([header, *safe])
+    return spreadsheet_bytes(text.getvalue())
 
 
 def _in_words(source: str, result: Event | Guess | Label) -> str:

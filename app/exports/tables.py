@@ -43,18 +43,33 @@ def export_features(
     with exporting(path, recording) as draft:
         if suffix == ".npz":
             columns = {name: [getattr(one, name) for one in segments] for name in LABEL_FIELDS}
+            columns["person_x"] = [np.nan if x is None else x for x in columns["person_x"]]
             with draft.open("wb") as archive:
                 np.savez_compressed(archive, allow_pickle=False, features=features, **columns)
             return
         encoding = spreadsheet_encoding("".join(one.label + one.subject for one in segments))
         with draft.open("w", encoding=encoding, newline="") as stream:
             writer = csv.writer(stream, lineterminator="\n")
-            writer.writerow([*LABEL_FIELDS, *(f"f{i}" for i in range(features.shape[1]))])
+            # Last, and only where it is used, so that the features keep their columns.
+            *first, last = LABEL_FIELDS
+            placed = any(one.person_x is not None for one in segments)
+            writer.writerow(
+                [*first, *(f"f{i}" for i in range(features.shape[1])), *[last] * placed]
+            )
             for done, (one, vector) in enumerate(zip(segments, features, strict=True)):
                 progress("Writing features", done, len(segments))
                 label, subject = guard_formula(one.label), guard_formula(one.subject)
                 numbers = (f"{value:.9g}" for value in vector.tolist())
-                writer.writerow([label, round(one.start, 3), round(one.end, 3), subject, *numbers])
+                writer.writerow(
+                    [
+                        label,
+                        round(one.start, 3),
+                        round(one.end, 3),
+                        subject,
+                        *numbers,
+                        *[one.person_x] * placed,
+                    ]
+                )
 
 
 def _export_rows(

@@ -1,6 +1,7 @@
 """Pictures with their times as an MP4 that ordinary players open."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -39,3 +40,18 @@ def export_video(
             frame.pts, frame.time_base = last_ms, _MILLISECOND
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
+
+
+def is_plain_mp4(path: Path) -> bool:
+    """Whether it is upright 8-bit H.264 in MP4, the one kind that ELAN plays on every system."""
+    if path.suffix.lower() != ".mp4" or not path.is_file():
+        return False
+    with (
+        suppress(av.FFmpegError, IndexError, StopIteration),
+        path.open("rb") as file,
+        av.open(file, "r", format="mp4") as container,
+    ):
+        stream = container.streams.video[0]
+        frame = next(container.decode(stream))
+        return (stream.codec.name, frame.format.name, frame.rotation) == ("h264", "yuv420p", 0)
+    return False

@@ -1,18 +1,15 @@
 """A model's report, or a comparison of methods, as one HTML page or as CSV."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from html import escape
 from pathlib import Path
 
 from kinetrace.app.exports.destination import exporting, suffix_among
+from kinetrace.app.exports.rows import csv_bytes
 from kinetrace.app.reports import wording
 from kinetrace.app.reports.stored import ModelReport
 from kinetrace.core.evaluation.scores import Figures, Score, Share
-from kinetrace.core.labels.cells import guard_formula
-from kinetrace.core.labels.writing import spreadsheet_bytes
 from kinetrace.core.models.recipe import Recipe
 
 _FIGURES = (
@@ -49,7 +46,7 @@ def export_report(path: Path, report: ModelReport, model_path: Path) -> None:
 def export_comparison(path: Path, test: str, results: Sequence[tuple[Recipe, Score]]) -> None:
     if suffix_among(path, ".html", ".csv") == ".csv":
         rows = ([test, *wording.method_text(r), *_numbers(score.overall)] for r, score in results)
-        contents = _csv(["test", "features", "classifier", *_FIGURES], rows)
+        contents = csv_bytes(["test", "features", "classifier", *_FIGURES], rows)
     else:
         figures = {", ".join(wording.method_text(r)): score.overall for r, score in results}
         parts = _tag("h2", test), _tag("p", wording.HOW_MEASURED), _figures("Method", figures)
@@ -69,7 +66,7 @@ def _report_csv(report: ModelReport) -> bytes:
         name: getattr(report, name) for name in ("with_bundled", "kinetrace_version", "trained_at")
     }
     header = ["test", "gesture", "subject", *_FIGURES, *settings]
-    return _csv(header, ([*row, *settings.values()] for row in rows))
+    return csv_bytes(header, ([*row, *settings.values()] for row in rows))
 
 
 def _numbers(figures: Figures) -> list[float]:
@@ -77,13 +74,6 @@ def _numbers(figures: Figures) -> list[float]:
     for name in ("accuracy", "recall", "false_per_minute"):
         summary[f"{name}_low"], summary[f"{name}_high"] = summary[f"{name}_interval"]
     return [round(summary[name], 4) for name in _FIGURES]
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    safe = ([guard_formula(one) if isinstance(one, str) else one for one in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([header, *safe])
-    return spreadsheet_bytes(text.getvalue())
 
 
 def _report_page(report: ModelReport, model_path: Path) -> bytes:

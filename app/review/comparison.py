@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kinetrace.core.evaluation.scoring import match_events
-from kinetrace.core.events import NOTHING, Event, Label
+from kinetrace.core.events import NOTHING, Event, Label, is_posture
+from kinetrace.core.recognition.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ def compare(events: Sequence[Event], labels: Sequence[Label], until_s: float) ->
     """Labels that end after `until_s` may yet get their event. Without labels nothing is wrong."""
     if not labels:
         return Disagreements()
+    events = [event for event in events if not is_posture(event.label)]
+    labels = [label for label in labels if not is_posture(label.label)]
     matches = match_events(events, labels)
     due = {label for label in labels if label.end <= until_s and label.label != NOTHING}
     return Disagreements(
@@ -33,7 +36,14 @@ def compare(events: Sequence[Event], labels: Sequence[Label], until_s: float) ->
     )
 
 
-def event_on_show(events: Sequence[Event], time_s: float) -> Event | None:
-    """The last event to have begun, as if already decided: unlike live, replay knows what comes."""
-    latest = next((event for event in reversed(events) if event.start <= time_s), None)
-    return latest and replace(latest, at=min(latest.end, time_s))
+def events_on_show(events: Sequence[Event], step: Step) -> list[Event]:
+    """Each person's last to have begun, as if already decided: replay knows what comes."""
+    present = {each.number for each in step.people}
+    latest: dict[int, Event] = {}
+    for event in reversed(events):
+        if event.start <= step.time and event.person in present and not is_posture(event.label):
+            latest.setdefault(event.person, event)
+            if len(latest) == len(present):
+                break
+    ordered = sorted(latest.values(), key=lambda event: event.start)
+    return [replace(event, at=min(event.end, step.time)) for event in ordered]

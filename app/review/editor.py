@@ -6,19 +6,20 @@ spreadsheet or in another window stay.
 """
 
 import math
-from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from kinetrace.app.review.lanes import LabelLane
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import Event, Label
+from kinetrace.core.events import Label, is_posture
 from kinetrace.core.labels.reading import read_sheet
-from kinetrace.core.labels.sheet import TIME_DECIMALS, Row, Sheet
+from kinetrace.core.labels.sheet import TIME_DECIMALS, Row, Sheet, are_different_people
 from kinetrace.core.labels.writing import as_stored, in_order, locked, sheet_bytes, write_contents
 from kinetrace.core.limits import MAX_LABELS_FILE_BYTES
 
-SHORTEST_LABEL_S = 0.05
+_RECENT = 100  # Accepted labels that may still be under way
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +36,15 @@ def _inheriting(added: tuple[Row, ...], removed: tuple[Row, ...]) -> tuple[Row, 
     return tuple(Row(new.label, tuple(cells.items())) for new in added)
 
 
+def _is_same_person(one: Label, other: Label) -> bool:
+    return not are_different_people(one, other)
+
+
 class LabelEditor:
     """Every method that edits raises KinetraceError, in words for the user, if it cannot.
 
-    labels: in time order, never overlapping.
+    labels: in time order. One person's never overlap.
+    locate: gives the `person_x` of a label that has none, if several people are in view.
     problem: why the file cannot be read. It is then left alone until the user has mended it.
     """
 
@@ -47,6 +53,7 @@ class LabelEditor:
         self.duration_s = round(duration_s, TIME_DECIMALS)
         self.labels: tuple[Label, ...] = ()
         self.problem: str | None = None
+        self.locate: Callable[[Label], float | None] = lambda label: None
         self._sheet = Sheet()
         self._contents: bytes | str | None = None
         self._undo: list[_Edit] = []
@@ -75,49 +82,10 @@ class LabelEditor:
         self._sheet, self.labels = sheet, sheet.labels
         return True
 
-    def index_at(self, time_s: float) -> int:
-        """The index of the last label that starts at or before this time, or -1."""
-        return bisect_right(self.labels, time_s, key=lambda label: label.start) - 1
-
-    def label_at(self, time_s: float) -> Label | None:
-        index = self.index_at(time_s)
-        return self.labels[index] if index >= 0 and time_s < self.labels[index].end else None
-
-    def room_at(self, time_s: float) -> tuple[float, float]:
-        """The stretch around a time that its own label, or a new one, may fill."""
-        index = self.index_at(time_s)
-        before = index - 1 if self.label_at(time_s) else index
-        return (
-            self.labels[before].end if before >= 0 else 0.0,
-            self.labels[index + 1].start if index + 1 < len(self.labels) else self.duration_s,
-        )
-
-    def free_part(self, start: float, end: float) -> tuple[float, float] | None:
-        """The unlabelled part of a stretch around its middle; None if there is too little."""
-        middle = (start + min(end, self.duration_s)) / 2
-        low, high = self.room_at(middle)
-        start, end = max(start, low), min(end, high)
-        return None if self.label_at(middle) or end - start < SHORTEST_LABEL_S else (start, end)
-
-    def moved(self, label: Label, by_s: float) -> Label:
-        """The label shifted as far as its neighbours allow. Nothing is saved."""
-        low, high = self.room_at(label.start)
-        by_s = max(low - label.start, min(round(by_s, TIME_DECIMALS), high - label.end))
-        return as_stored(replace(label, start=label.start + by_s, end=label.end + by_s))
-
-    def resized(self, label: Label, start: float | None = None, end: float | None = None) -> Label:
-        """The label with an edge as near the given time as there is room. Nothing is saved."""
-        low, high = self.room_at(label.start)
-        if start is not None:
-            label = replace(label, start=max(low, min(start, label.end - SHORTEST_LABEL_S)))
-        if end is not None:
-            label = replace(label, end=min(high, max(end, label.start + SHORTEST_LABEL_S)))
-        return as_stored(label)
-
-    def add(self, start: float, end: float, name: str) -> Label:
-        """Label a stretch, for the same person as the label before it."""
+    def add(self, label: Label) -> Label:
         self._catch_up()
-        label = self._checked(Label(start, end, name, self._subject_near(start)))
+        label = self._checked(label)
+        self._locate_beside([label])
         self._do(_Edit(added=(Row(label),)))
         return label
 
@@ -125,14 +93,13 @@ class LabelEditor:
         """Move, resize or rename."""
         new = self._checked(new, latest_end_s=old.end)
         if new != old:
+            self._locate_beside([new], but=old)
             self._do(_Edit((old,), (Row(new),)))
         return new
 
-    def set_subject(self, subject: str) -> None:
-        """Say who performs every label."""
-        self._catch_up()
-        renamed = (Row(as_stored(replace(label, subject=subject))) for label in self.labels)
-        self._do(_Edit(self.labels, tuple(renamed)))
+    def set_subject(self, labels: Sequence[Label], subject: str) -> None:
+        renamed = (Row(as_stored(replace(label, subject=subject))) for label in labels)
+        self._do(_Edit(tuple(labels), tuple(renamed)))
 
     def split(self, label: Label, time_s: float) -> tuple[Label, Label]:
         halves = as_stored(replace(label, end=time_s)), as_stored(replace(label, start=time_s))
@@ -142,18 +109,31 @@ class LabelEditor:
     def delete(self, labels: Iterable[Label]) -> None:
         self._do(_Edit(removed=tuple(labels)))
 
-    def accept(self, proposals: Iterable[Label | Event]) -> list[Label]:
-        """Turn proposals into labels, as one edit. Existing labels always win.
+    def accept(self, proposals: Iterable[Label]) -> list[Label]:
+        """Add them as one edit. Existing labels always win, and postures are no labels.
 
-        A proposal whose middle is labelled is skipped; the others shrink to the room they have.
+        A proposal whose middle has a label of the same person is skipped; the others shrink to
+        the room they have. One that names no person takes the name of the label before it.
         """
         self._catch_up()
         accepted: list[Label] = []
-        for proposal in sorted(proposals, key=lambda one: one.start):
-            start = max(proposal.start, accepted[-1].end if accepted else 0)
-            if span := self.free_part(start, proposal.end):
-                accepted.append(as_stored(Label(*span, proposal.label, self._subject_near(start))))
+        existing = [self._located(label) for label in self.labels]
+        everybody = LabelLane(existing, self.duration_s)
+        for proposal in sorted(map(as_stored, proposals), key=lambda one: one.start):
+            is_own = partial(_is_same_person, proposal)
+            lane = everybody
+            if proposal.person_x is not None:
+                lane = LabelLane(filter(is_own, existing), self.duration_s)
+            start = max([proposal.start, *(one.end for one in accepted[-_RECENT:] if is_own(one))])
+            if not is_posture(proposal.label) and (span := lane.free_part(start, proposal.end)):
+                subject = proposal.subject or (
+                    near.subject if (near := lane.nearest(start)) else ""
+                )
+                accepted.append(
+                    as_stored(replace(proposal, start=span[0], end=span[1], subject=subject))
+                )
         if accepted:
+            self._locate_beside(accepted)
             self._do(_Edit(added=tuple(map(Row, accepted))))
         return accepted
 
@@ -217,8 +197,25 @@ class LabelEditor:
             )
         return label
 
-    def _subject_near(self, time_s: float) -> str:
-        return self.labels[max(0, self.index_at(time_s))].subject if self.labels else ""
+    def _located(self, label: Label) -> Label:
+        return (
+            label
+            if label.person_x is not None
+            else as_stored(replace(label, person_x=self.locate(label)))
+        )
+
+    def _locate_beside(self, new: Sequence[Label], but: Label | None = None) -> None:
+        """A label must say where its performer stands before another person's may overlap it."""
+        placed = [one for one in new if one.person_x is not None]
+        old = [
+            label
+            for label in self.labels
+            if label.person_x is None
+            and label != but
+            and any(one.start < label.end and label.start < one.end for one in placed)
+        ]
+        if (located := [self._located(label) for label in old]) != old:
+            self._do(_Edit(tuple(old), tuple(map(Row, located))))
 
     def _look_at_file(self) -> bytes | str | None:
         """Its contents, or why they cannot be read, or None if there is no file.

@@ -7,12 +7,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from kinetrace.app.window.replay.exports.exporting import EXPORTS, Exporter
+from kinetrace.app.exports.kinds import EXPORTS
+from kinetrace.app.window.replay.exports.exporting import Exporter
 from kinetrace.app.window.replay.labelling import Labelling
+from kinetrace.app.window.replay.number_keys import KEY_COUNT, NumberKeys
 from kinetrace.app.window.replay.player import SPEEDS, speed_text
 from kinetrace.app.window.replay.reading import ask_how_to_read
+from kinetrace.app.window.replay.recordings import Recordings
 from kinetrace.app.window.replay.review import Review
-from kinetrace.app.window.replay.sidebar import Recordings
 from kinetrace.app.window.replay.timeline import Timeline
 from kinetrace.app.window.replay.timeline.axis import clock_text
 from kinetrace.app.window.widgets.form import Form
@@ -34,6 +36,7 @@ class Commands(QObject):
         labelling: Labelling,
         exporter: Exporter,
         recordings: Recordings,
+        keys: NumberKeys,
     ) -> None:
         super().__init__(screen)
         self._screen = screen
@@ -45,12 +48,18 @@ class Commands(QObject):
         self._add_timeline(self._menu("&Timeline"), labelling)
         self.labels_menu = self._menu("&Labels")
         self._add_labels(self.labels_menu, labelling)
+        numbers = self.labels_menu.addMenu("Number keys")
+        self._add(numbers, "Choose their labels…", keys.ask)
+        for key in range(1, KEY_COUNT + 1):
+            self._add(numbers, f"Label {key}", partial(keys.press, key), str(key)).setAutoRepeat(
+                False
+            )
         self.export_menu = self._menu("E&xport")
-        for kind in EXPORTS:
+        for kind in EXPORTS.values():
             self._add(self.export_menu, f"{kind.title}…", partial(exporter.ask, kind))
         review.recording_changed.connect(self._enable)
         review.labels_changed.connect(self._enable)
-        self._player.changed.connect(self._tick_choices)
+        self._player.changed.connect(self._show_choices)
         self._enable()
 
     def _menu(self, title: str) -> QMenu:
@@ -102,6 +111,7 @@ class Commands(QObject):
         menu.addSeparator()
         add("Previous label", partial(labelling.go_to_label, -1), "Up")
         add("Next label", partial(labelling.go_to_label, 1), "Down")
+        add("Next person", lambda: self._review.choose_lane(self._review.lane_index + 1), "P")
         add("Previous disagreement", partial(labelling.go_to_disagreement, -1), "Shift+D")
         self.next_disagreement = add(
             "Next disagreement", partial(labelling.go_to_disagreement, 1), "D"
@@ -129,6 +139,7 @@ class Commands(QObject):
         accept("All the model's predictions", labelling.accept_predictions, "Shift+A")
         accept("All proposed segments…", labelling.accept_segments, "Shift+P")
         add("Name the person…", labelling.name_person)
+        add("Import from ELAN…", labelling.ask_for_elan)
 
     def _enable(self) -> None:
         editor = self._review.editor
@@ -137,7 +148,7 @@ class Commands(QObject):
         self.undo.setEnabled(bool(editor and editor.can_undo))
         self.redo.setEnabled(bool(editor and editor.can_redo))
 
-    def _tick_choices(self) -> None:
+    def _show_choices(self) -> None:
         self.loop.setChecked(self._player.is_looping)
         self._speeds.actions()[SPEEDS.index(self._player.speed)].setChecked(True)
 

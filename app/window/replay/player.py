@@ -6,14 +6,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from kinetrace.app.review.frames import FrameServer, Outline
+from kinetrace.app.review.lanes import Span
 from kinetrace.app.window.jobs import explain
 from kinetrace.core.frame import Frame
 from kinetrace.devices.source import FileSource
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _TICK_MS = 8
-
-Span = tuple[float, float]
 
 
 def speed_text(speed: float) -> str:

@@ -1,4 +1,4 @@
-"""Stating what a file does not say of itself, as the commands' options do."""
+"""Stating what a file does not say of itself, as the commands' options do. The project keeps it."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ _IS_DEPTH = {"A picture": False, "Depth": True}
 def ask_how_to_read(parent: QWidget, review: Review) -> None:
     if (path := review.path) is None:
         return
-    stated = review.workspace.options_for(path)
+    stated = review.options
 
     def apply(scale: str, focal: str, fps: str, mirrored: str, holds: str) -> None:
         numbers = _number(scale), _number(focal), _number(fps)

@@ -15,13 +15,16 @@ from PySide6.QtWidgets import (
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.commands import Commands
 from kinetrace.app.window.replay.exports.exporting import Exporter
+from kinetrace.app.window.replay.label_list import LabelList
 from kinetrace.app.window.replay.labelling import Labelling
+from kinetrace.app.window.replay.number_keys import NumberKeys
 from kinetrace.app.window.replay.reading import ask_how_to_read
+from kinetrace.app.window.replay.recordings import Recordings
 from kinetrace.app.window.replay.review import Review
-from kinetrace.app.window.replay.sidebar import LabelList, Recordings
 from kinetrace.app.window.replay.timeline import Timeline
 from kinetrace.app.window.replay.transport import Transport
 from kinetrace.app.window.replay.viewer import Viewer
+from kinetrace.app.window.widgets.corrections import CorrectionBanner
 from kinetrace.app.window.widgets.parts import Banner, Card, EmptyState, button, text_label
 from kinetrace.app.window.workspace import Workspace
 
@@ -45,8 +48,10 @@ class ReplayScreen(QWidget):
         self.exporter = Exporter(review)
         self.recordings = Recordings(review)
         self.label_list = LabelList(review)
+        self.keys = NumberKeys(review, self.labelling.mark)
+        self.correction_banner = CorrectionBanner(workspace)
         self.commands = Commands(
-            self, review, self.timeline, self.labelling, self.exporter, self.recordings
+            self, review, self.timeline, self.labelling, self.exporter, self.recordings, self.keys
         )
         self.transport = Transport(review.player, self.commands)
         self._dismiss = button("OK", review.dismiss_refusal)
@@ -85,11 +90,11 @@ class ReplayScreen(QWidget):
     def finish(self) -> None:
         self.exporter.cancel(_FINISH_WAIT_S)
         self.review.close(_FINISH_WAIT_S)
+        self.review.forget_analyses()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.review.path and not self.review.path.exists():  # Deleted on another screen
             self.review.close()
-        self.recordings.refresh()
         self.review.set_active(True)
         self.timeline.setFocus()
 
@@ -101,20 +106,27 @@ class ReplayScreen(QWidget):
         self._labels_card = Card("Labels", self.label_list)
         self._labels_card.header.addWidget(self.agreement)
         recordings = Card("Recordings", self.recordings)
-        lists = _splitter("lists", _DOWN, {recordings: 220, self._labels_card: 380})
+        lists = _splitter("lists", _DOWN, {recordings: 360, self._labels_card: 240})
 
         controls = Card()
-        for each in (self.transport, self.exporter, self.timeline, self.timeline.scroll_bar):
+        for each in (
+            self.transport,
+            self.exporter,
+            self.timeline,
+            self.timeline.scroll_bar,
+            self.keys,
+        ):
             controls.body.addWidget(each, int(each is self.timeline))
         controls.body.setContentsMargins(12, 10, 12, 4)
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(_splitter("player", _DOWN, {self.viewer: 400, controls: 200}))
+        self._pages.addWidget(_splitter("player", _DOWN, {self.viewer: 400, controls: 220}))
 
-        across = _splitter("across", Qt.Orientation.Horizontal, {lists: 250, self._pages: 1000})
+        across = _splitter("across", Qt.Orientation.Horizontal, {lists: 370, self._pages: 880})
         column = QVBoxLayout(self)
         column.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, 0)
         column.setSpacing(theme.GAP)
         column.addWidget(self.banner)
+        column.addWidget(self.correction_banner)
         column.addWidget(self.notices)
         column.addWidget(across, 1)
 

@@ -1,9 +1,11 @@
 """The frame under the playhead, and what the recogniser made of it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from kinetrace.app.review.comparison import event_on_show
+from kinetrace.app.review.comparison import events_on_show
 from kinetrace.app.window import theme
+from kinetrace.app.window.replay.corrector import ReplayCorrector
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import clock_text
 from kinetrace.app.window.widgets.motion import MotionPanel
@@ -26,8 +28,10 @@ class Viewer(QWidget):
         self.motion = MotionPanel()
         self.waiting = text_label(role="muted", wrap=True)
         self._review = review
+        self.corrector = ReplayCorrector(review)
         verdict = Card("", self.verdict, self.waiting)
-        verdict.setFixedHeight(88)
+        verdict.body.addWidget(self.corrector, 0, Qt.AlignmentFlag.AlignLeft)
+        verdict.setFixedHeight(120)
         column = QVBoxLayout()
         column.addWidget(Card("", self.picture), 1)
         column.addWidget(verdict)
@@ -39,10 +43,16 @@ class Viewer(QWidget):
         row.setSpacing(theme.GAP)
         row.addLayout(column, 9)
         row.addWidget(self.motion, 5)
-        self.picture.person_selected.connect(self._show_frame)
+        self.picture.person_selected.connect(self._choose_person)
+        review.labels_changed.connect(self._show_frame)
         review.recording_changed.connect(self._show_frame)
         review.analysis_changed.connect(self._show_frame)
         review.player.frame_changed.connect(self._show_frame)
+
+    def _choose_person(self, number: int | None) -> None:
+        if number is not None:
+            self._review.choose_lane(self._review.tracks.lane_of.get(number, 0))
+        self._show_frame()
 
     def _show_frame(self) -> None:
         review, frame = self._review, self._review.player.frame
@@ -52,8 +62,11 @@ class Viewer(QWidget):
         trouble = step.sighting.problem if step else None
         self.picture.notice = (trouble or "") if frame else review.player.problem or "Opening…"
         self.picture.simulated = bool(review.player.outline and review.player.outline.is_simulated)
-        event = event_on_show(review.events, step.time) if step else None
-        self.picture.events = events = [event] if event else []
+        self.picture.events = events = events_on_show(review.events, step) if step else []
+        others = step.people if step and step.people[1:] else ()
+        self.picture.selected = next(
+            (p.number for p in others if p.number in review.lane.numbers), None
+        )
         self.picture.show_frame(frame, step)
         self.motion.show_frame(frame, step, self.picture.selected)
         self.verdict.show_step(step, events, self._remark())

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -233,17 +233,23 @@ def _action_s(
 
 
 def describe_segments(
-    frames: Iterable[Frame], segments: Sequence[tuple[float, float]], features: str = "default"
+    frames: Iterable[Frame],
+    segments: Sequence[tuple[float, float]],
+    features: str = "default",
+    places: Sequence[float | None] = (),
 ) -> np.ndarray:
-    """One feature vector for each (start, end) in seconds; zeros where nobody is in view."""
+    """One feature vector for each (start, end) in seconds; zeros where nobody is in view.
+
+    places: each segment's `person_x`.
+    """
     spans = sorted(segments)
     reach = np.maximum.accumulate([end for _, end in spans]).tolist()
     spans = [(start, end) for (start, _), end in zip(spans, reach, strict=True)]
     observed = read_observations(frames, lambda time: _is_near(time, spans))
     describe = FEATURES[features]
     rows = np.zeros((len(segments), len(describe(trial_samples()))), np.float32)
-    for row, (start, end) in zip(rows, segments, strict=True):
-        near = observed.performer(Label(start, end, NOTHING), start - _MARGIN_S, end)
+    for row, (start, end), x in zip_longest(rows, segments, places):
+        near = observed.performer(Label(start, end, NOTHING, person_x=x), start - _MARGIN_S, end)
         if samples := [
             sample for sample in sample_all(near, observed.modality) if sample.time >= start
         ]:

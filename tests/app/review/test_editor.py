@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from kinetrace.app.review import editor as editing
 from kinetrace.app.review.editor import LabelEditor
+from kinetrace.app.review.lanes import LabelLane
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import Event, Label
+from kinetrace.core.events import Label
 from kinetrace.core.labels import read_labels, writing
 
 WAVE, CLAP = Label(1, 2, "wave", "Bo"), Label(4, 5, "clap", "Bo")
@@ -25,11 +26,12 @@ def editor(tmp_path):
     return LabelEditor(tmp_path / "a.labels.csv", duration_s=10)
 
 
-def test_moving_and_resizing_stop_at_neighbours_and_at_the_ends(editor):
-    assert editor.moved(WAVE, 9) == replace(WAVE, start=3, end=4)
-    assert editor.moved(WAVE, -9) == replace(WAVE, start=0, end=1)
-    assert editor.resized(CLAP, start=0, end=99) == replace(CLAP, start=2, end=10)
-    assert editor.resized(CLAP, end=0).end == 4.05
+def test_moving_and_resizing_stop_at_neighbours_and_at_the_ends():
+    lane = LabelLane([WAVE, CLAP], 10)
+    assert lane.moved(WAVE, 9) == replace(WAVE, start=3, end=4)
+    assert lane.moved(WAVE, -9) == replace(WAVE, start=0, end=1)
+    assert lane.resized(CLAP, start=0, end=99) == replace(CLAP, start=2, end=10)
+    assert lane.resized(CLAP, end=0).end == 4.05
 
 
 def test_the_users_columns_follow_a_label_through_edits(editor):
@@ -44,7 +46,7 @@ def test_the_users_columns_follow_a_label_through_edits(editor):
 
 def test_accepting_fills_only_the_gaps_and_is_one_undo_step(editor):
     spans = [(0.9, 2.1), (2.5, 4.2), (6, 7.5), (7, 11)]
-    accepted = editor.accept(Event("jog", start, end, end, 1) for start, end in spans)
+    accepted = editor.accept(Label(start, end, "jog") for start, end in spans)
     assert accepted == [Label(*span, "jog", "Bo") for span in [(2.5, 4), (6, 7.5), (7.5, 10)]]
     editor.undo()
     assert read_labels(editor.path) == (WAVE, CLAP)
@@ -53,8 +55,8 @@ def test_accepting_fills_only_the_gaps_and_is_one_undo_step(editor):
 def test_changes_from_a_spreadsheet_or_another_window_are_kept(editor):
     other = LabelEditor(editor.path, 10)
     editor.path.write_text(CONTENTS.replace("clap", "push"))
-    editor.add(6, 7, "jog")
-    other.add(8, 9, "bend")
+    editor.add(Label(6, 7, "jog"))
+    other.add(Label(8, 9, "bend"))
     editor.undo()
     assert [label.label for label in read_labels(editor.path)] == ["wave", "push", "bend"]
 
@@ -70,7 +72,7 @@ def test_a_label_changed_outside_is_not_overwritten(editor):
 def test_a_broken_file_is_left_alone_until_it_is_mended(editor):
     editor.path.write_text(CONTENTS + "oops,9,jog\n")
     with pytest.raises(KinetraceError, match="line 4"):
-        editor.add(6, 7, "jog")
+        editor.add(Label(6, 7, "jog"))
     assert "oops" in editor.path.read_text()
     editor.path.write_text(CONTENTS)
     assert editor.refresh()
@@ -91,10 +93,10 @@ def test_an_edit_that_cannot_be_saved_does_not_happen(editor, monkeypatch):
 def test_killing_the_program_loses_no_finished_edit(tmp_path):
     program = (
         "import itertools, pathlib, sys\n"
-        "from kinetrace.app.review.editor import LabelEditor\n"
+        "from kinetrace.app.review.editor import Label, LabelEditor\n"
         "editor = LabelEditor(pathlib.Path(sys.argv[1]), 1e6)\n"
         "for n in itertools.count(1):\n"
-        "    editor.add(n, n + 1, 'wave')\n"
+        "    editor.add(Label(n, n + 1, 'wave'))\n"
         "    print(n, flush=True)\n"
     )
     path = tmp_path / "a.labels.csv"
@@ -117,13 +119,14 @@ def test_any_edits_are_on_disk_and_can_be_undone_and_redone(tmp_path_factory, st
     states = [editor.labels]
     for kind, a, b in steps:
         with suppress(KinetraceError):
-            label = editor.labels[editor.index_at(a)] if editor.labels else None
+            lane = LabelLane(editor.labels, 10)
+            label = lane.nearest(a)
             if kind == 0 or label is None:
-                editor.add(a, b, "new")
+                editor.add(Label(a, b, "new"))
             elif kind == 1:
-                editor.change(label, editor.moved(label, b - a))
+                editor.change(label, lane.moved(label, b - a))
             elif kind == 2:
-                editor.change(label, editor.resized(label, a, b))
+                editor.change(label, lane.resized(label, a, b))
             elif kind == 3:
                 editor.split(label, a)
             else:
@@ -146,10 +149,28 @@ def test_two_windows_cannot_save_over_each_other(editor, monkeypatch):
     def save_as_the_other_tries(path, contents):
         monkeypatch.setattr(editing, "write_contents", writing.write_contents)
         with ThreadPoolExecutor(1) as pool:
-            assert "Another copy" in str(pool.submit(other.add, 8, 9, "bow").exception())
+            assert "Another copy" in str(pool.submit(other.add, Label(8, 9, "bow")).exception())
         writing.write_contents(path, contents)
 
     monkeypatch.setattr(editing, "write_contents", save_as_the_other_tries)
-    editor.add(6, 7, "nod")
-    other.add(8, 9, "bow")
+    editor.add(Label(6, 7, "nod"))
+    other.add(Label(8, 9, "bow"))
     assert [one.label for one in read_labels(editor.path)] == ["wave", "clap", "nod", "bow"]
+
+
+def test_postures_are_never_accepted_as_labels(editor):
+    assert editor.accept([Label(6, 9, "posture:walk"), Label(7, 8, "jog")]) == [
+        Label(7, 8, "jog", "Bo")
+    ]
+
+
+def test_another_persons_label_may_overlap_once_both_have_a_place(editor):
+    other = Label(1.5, 3, "nod", "", 0.8)
+    with pytest.raises(KinetraceError, match="overlap"):
+        editor.add(other)
+    editor.locate = lambda label: 0.3
+    assert editor.accept([other, replace(other, label="bow", person_x=0.31)]) == [
+        other,
+        Label(2, 3, "bow", "Bo", 0.31),
+    ]
+    assert "1.0,2.0,wave,Bo,slow,0.3" in editor.path.read_text()

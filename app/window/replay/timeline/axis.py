@@ -6,9 +6,10 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QRectF
 
-GUTTER_PX = 56
+GUTTER_PX = 64
 _RULER_PX = 20
-_ROW_PX = 28
+_ROW_PX, _SHARED_ROW_PX = 28, 21
+_MOTION_PX = 34  # At least
 _LANE_GAP_PX = 4
 _SHORTEST_VIEW_S = 0.5
 _TICK_SPACING_PX = 70
@@ -39,6 +40,7 @@ class Axis:
     span_s: float = 1.0
     width_px: int = 600
     height_px: int = 120
+    people: int = 1
 
     @property
     def end_s(self) -> float:
@@ -54,19 +56,38 @@ class Axis:
     def time_at(self, x: float) -> float:
         return min(max(self.start_s + (x - GUTTER_PX) / self.px_per_s, 0.0), self.duration_s)
 
-    def lane(self, lane: Lane) -> QRectF:
-        model = self.height_px - _ROW_PX
-        labels = model - _LANE_GAP_PX - _ROW_PX
+    @property
+    def least_height_px(self) -> int:
+        return _RULER_PX + _MOTION_PX + self.people * self._person_px
+
+    @property
+    def _row_px(self) -> int:
+        return _ROW_PX if self.people == 1 else _SHARED_ROW_PX
+
+    @property
+    def _person_px(self) -> int:
+        return 2 * (self._row_px + _LANE_GAP_PX)
+
+    def lane(self, lane: Lane, person: int = 0) -> QRectF:
+        """Each person has the labels' and the model's."""
+        first = self.height_px - self.people * self._person_px + _LANE_GAP_PX
+        labels = first + person * self._person_px
+        model = labels + self._row_px + (_LANE_GAP_PX if self.people == 1 else 1)
         top, bottom = {
             Lane.RULER: (0, _RULER_PX),
-            Lane.MOTION: (_RULER_PX, labels - _LANE_GAP_PX),
-            Lane.LABELS: (labels, labels + _ROW_PX),
-            Lane.MODEL: (model, model + _ROW_PX),
+            Lane.MOTION: (_RULER_PX, first - _LANE_GAP_PX),
+            Lane.LABELS: (labels, labels + self._row_px),
+            Lane.MODEL: (model, model + self._row_px),
         }[lane]
         return QRectF(GUTTER_PX, top, self.width_px - GUTTER_PX, bottom - top)
 
+    def person_at(self, y: float) -> int:
+        below = (y - self.lane(Lane.MOTION).bottom() - 2) // self._person_px
+        return int(min(max(below, 0), self.people - 1))
+
     def lane_at(self, y: float) -> Lane:
-        return next((lane for lane in Lane if y <= self.lane(lane).bottom() + 2), Lane.MODEL)
+        person = self.person_at(y)
+        return next((one for one in Lane if y <= self.lane(one, person).bottom() + 2), Lane.MODEL)
 
     def block(self, lane: QRectF, start_s: float, end_s: float) -> QRectF:
         """A stretch's place in a lane: at least a pixel wide, and cut just outside the view."""

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
+from kinetrace.app.review.lanes import LabelLane, Span
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane
 from kinetrace.app.window.widgets.painting import CENTRE, draw_pill, draw_text
 from kinetrace.core.events import NOTHING, Event, Label
 
-_NAMES = {Lane.MOTION: "Motion", Lane.LABELS: "Labels", Lane.MODEL: "Model"}
 _NARROWEST_PILL_PX = 6
 _NARROWEST_NAME_PX = 26
 
@@ -23,27 +23,62 @@ def color_of(name: str) -> QColor:
 
 def draw_lanes(painter: QPainter, axis: Axis, review: Review, lifted: Label | None) -> None:
     """All that stays put while the playhead moves. `lifted` is being dragged, and is left out."""
-    for lane, name in _NAMES.items():
-        area = axis.lane(lane)
-        draw_text(painter, QRectF(0, area.top(), GUTTER_PX - 4, area.height()), name, size_px=11)
-        draw_pill(painter, area, theme.WELL)
+    motion, tracks, is_alone = axis.lane(Lane.MOTION), review.tracks, axis.people == 1
+    _draw_well(painter, motion, "Motion")
+    for person, lane in enumerate(review.lanes):
+        labels, model = (axis.lane(row, person) for row in (Lane.LABELS, Lane.MODEL))
+        _draw_well(painter, model, "Model")
+        if is_alone:
+            _draw_well(painter, labels, "Labels")
+            continue
+        number, *later = lane.numbers or (0,)
+        ink, is_chosen = (
+            QColor(theme.person_color(number) if number else theme.MUTED),
+            person == review.lane_index,
+        )
+        title = f"{number}, {later[0]}{'…' * (len(later) > 1)}" if later else f"Person {number}"
+        _draw_well(painter, labels, title if number else "Labels", ink, is_chosen)
+        if is_chosen:
+            painter.fillRect(
+                QRectF(GUTTER_PX - 4, labels.top(), 2, model.bottom() - labels.top()), ink
+            )
     painter.setClipRect(QRectF(GUTTER_PX, 0, axis.width_px, axis.height_px))
     _draw_ruler(painter, axis)
-    _draw_energy(painter, axis, *review.energy)
+    if review.lane_index < tracks.lane_count:
+        _draw_energy(painter, axis, tracks.times, tracks.energy[:, review.lane_index])
     _draw_unanalysed(painter, axis, review.analysed_s)
-    _draw_proposals(painter, axis, review)
-    labels = (label for label in review.labels if label != lifted)
-    for label, block in _blocks(axis, Lane.LABELS, labels):
-        draw_label(painter, block, label)
-    for event, block in _blocks(axis, Lane.MODEL, review.events):
-        _draw_event(painter, block, event)
-    disagreements = review.disagreements
-    for lane, stretches in ((Lane.LABELS, disagreements.missed), (Lane.MODEL, disagreements.wrong)):
-        for _, block in _blocks(axis, lane, stretches):
-            _mark_disagreement(painter, block)
-    if not (review.labels or review.proposals or lifted):
+    for person in range(len(review.lanes)):
+        _draw_person(painter, axis, review, person, lifted)
+    if not (review.labels or any(review.proposals) or lifted):
         hint = "Drag here to label an action"
         draw_text(painter, axis.lane(Lane.LABELS), hint, theme.FAINT, 11, CENTRE)
+
+
+def _draw_well(
+    painter: QPainter, area: QRectF, name: str, ink: str | QColor = theme.MUTED, bold: bool = False
+) -> None:
+    draw_text(
+        painter, QRectF(0, area.top(), GUTTER_PX - 5, area.height()), name, ink, 11, bold=bold
+    )
+    draw_pill(painter, area, theme.WELL)
+
+
+def _draw_person(
+    painter: QPainter, axis: Axis, review: Review, person: int, lifted: Label | None
+) -> None:
+    lane, disagreements = review.lanes[person], review.disagreements
+    labels, model = (axis.lane(row, person) for row in (Lane.LABELS, Lane.MODEL))
+    _draw_proposals(painter, axis, labels, review.proposals_in(person), lane.labels)
+    for label, block in _blocks(axis, labels, (one for one in lane.labels.labels if one != lifted)):
+        draw_label(painter, block, label)
+    for event, block in _blocks(axis, model, lane.events):
+        _draw_event(painter, block, event)
+    missed, wrong = (
+        disagreements.missed.intersection(lane.labels.labels),
+        disagreements.wrong.intersection(lane.events),
+    )
+    for _, block in (*_blocks(axis, labels, missed), *_blocks(axis, model, wrong)):
+        _mark_disagreement(painter, block)
 
 
 def draw_label(painter: QPainter, block: QRectF, label: Label) -> None:
@@ -67,10 +102,10 @@ def draw_outline(
 
 
 def _blocks[Stretch: Label | Event](
-    axis: Axis, lane: Lane, all_: Iterable[Stretch]
+    axis: Axis, area: QRectF, all_: Iterable[Stretch]
 ) -> Iterator[tuple[Stretch, QRectF]]:
     """Those in view with their places. Of several within one pixel, only the first."""
-    area, start_s, end_s, px_per_s = axis.lane(lane), axis.start_s, axis.end_s, axis.px_per_s
+    start_s, end_s, px_per_s = axis.start_s, axis.end_s, axis.px_per_s
     taken = set()
     for one in all_:
         columns = int(one.start * px_per_s), int(one.end * px_per_s)
@@ -132,19 +167,23 @@ def _draw_energy(painter: QPainter, axis: Axis, times: np.ndarray, energy: np.nd
 
 def _draw_unanalysed(painter: QPainter, axis: Axis, analysed_s: float) -> None:
     if analysed_s < min(axis.end_s, axis.duration_s):
-        for lane in (Lane.MOTION, Lane.MODEL):
-            block = axis.block(axis.lane(lane), analysed_s, axis.duration_s)
+        for area in (
+            axis.lane(Lane.MOTION),
+            *(axis.lane(Lane.MODEL, n) for n in range(axis.people)),
+        ):
+            block = axis.block(area, analysed_s, axis.duration_s)
             painter.fillRect(
                 block, QBrush(QColor(theme.FAINT).darker(140), Qt.BrushStyle.BDiagPattern)
             )
 
 
-def _draw_proposals(painter: QPainter, axis: Axis, review: Review) -> None:
-    area = axis.lane(Lane.LABELS)
-    for start, end in review.proposals:
+def _draw_proposals(
+    painter: QPainter, axis: Axis, area: QRectF, proposals: Iterable[Span], lane: LabelLane
+) -> None:
+    for start, end in proposals:
         is_legible = (end - start) * axis.px_per_s >= _NARROWEST_PILL_PX
         in_view = end >= axis.start_s and start <= axis.end_s
-        if is_legible and in_view and review.editor and review.editor.free_part(start, end):
+        if is_legible and in_view and lane.free_part(start, end):
             block = axis.block(area, start, end).adjusted(0.5, 0.5, -0.5, -0.5)
             draw_outline(painter, block, theme.FAINT, style=Qt.PenStyle.DashLine)
             if block.width() >= _NARROWEST_NAME_PX:

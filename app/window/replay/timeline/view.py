@@ -79,10 +79,7 @@ class Timeline(PaintedWidget):
             self.show_span(time_s - 0.1 * self.axis.span_s, self.axis.span_s)
 
     def place_of(self, start_s: float, end_s: float) -> QRectF:
-        return self.axis.block(self.axis.lane(Lane.LABELS), start_s, end_s)
-
-    def event_at(self, time_s: float) -> Event | None:
-        return next((one for one in self._review.events if one.start <= time_s <= one.end), None)
+        return self.axis.block(self.axis.lane(Lane.LABELS, self._review.lane_index), start_s, end_s)
 
     def cancel_drag(self) -> None:
         self._drag = None
@@ -103,6 +100,9 @@ class Timeline(PaintedWidget):
         self.scroll_bar.setVisible(axis.span_s < axis.duration_s)
 
     def _redraw(self) -> None:
+        if (people := len(self._review.lanes)) != self.axis.people:
+            self.axis = replace(self.axis, people=people)
+            self.setMinimumHeight(self.axis.least_height_px)
         self._lanes = None
         self.update()
 
@@ -163,7 +163,9 @@ class Timeline(PaintedWidget):
             self._set_axis(self.axis.zoomed(_ZOOM_PER_NOTCH**up, about_s))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        x = event.position().x()
+        x, y = event.position().x(), event.position().y()
+        if self.axis.lane_at(y) in (Lane.LABELS, Lane.MODEL):
+            self._review.choose_lane(self.axis.person_at(y))
         grip, label = self._grip_at(event.position())
         if event.button() == Qt.MouseButton.MiddleButton:
             grip, label = Grip.VIEW, None
@@ -195,7 +197,7 @@ class Timeline(PaintedWidget):
         self.cancel_drag()
         old, new = drag.label, drag.draft
         if old and new:
-            self._review.edit(lambda editor: editor.change(old, new))
+            self._review.edit(lambda editor: editor.change(old, self._review.relocated(old, new)))
         elif new:
             self.drawn.emit(new.start, new.end)
         elif not drag.has_moved and drag.grip is not Grip.VIEW:
@@ -207,9 +209,9 @@ class Timeline(PaintedWidget):
             self.activated.emit(self.axis.lane_at(point.y()), self.axis.time_at(point.x()))
 
     def _grip_at(self, point: QPointF) -> tuple[Grip, Label | None]:
-        editor = self._review.editor
-        if editor and self.axis.lane_at(point.y()) is Lane.LABELS:
-            return grip_on_labels(editor, self.axis, point.x())
+        if self._review.editor and self.axis.lane_at(point.y()) is Lane.LABELS:
+            lane = self._review.lanes[self.axis.person_at(point.y())]
+            return grip_on_labels(lane.labels, self.axis, point.x())
         return Grip.PLAYHEAD, None
 
     def _drag_to(self, drag: Drag, x: float) -> None:
@@ -223,7 +225,7 @@ class Timeline(PaintedWidget):
             if drag.label and drag.label not in editor.labels:  # Changed outside meanwhile
                 self.cancel_drag()
                 return
-            drag.draft = drag.draft_for(editor, time_s)
+            drag.draft = drag.draft_for(self._review.lane.labels, time_s)
             if drag.label and drag.draft:
                 time_s = drag.draft.end if drag.grip is Grip.END else drag.draft.start
         player.seek(time_s)  # The picture shows the edge that is being placed
@@ -232,7 +234,8 @@ class Timeline(PaintedWidget):
         grip, label = self._grip_at(point)
         self.setCursor(_CURSORS.get(grip, Qt.CursorShape.ArrowCursor))
         in_model_lane = self.axis.lane_at(point.y()) is Lane.MODEL
-        found = self.event_at(self.axis.time_at(point.x())) if in_model_lane else label
+        lane = self._review.lanes[self.axis.person_at(point.y())]
+        found = lane.event_at(self.axis.time_at(point.x())) if in_model_lane else label
         self.setToolTip(as_tooltip(self._in_words(found)) if found else "")
 
     def _in_words(self, found: Label | Event) -> str:

@@ -61,8 +61,8 @@ class User:
     def type(self, text):
         QTest.keyClicks(self._focus(), text)
 
-    def click(self, lane, time_s):
-        QTest.mouseClick(self.screen.timeline, LEFT, NO_KEY, self._point(lane, time_s))
+    def click(self, lane, time_s, person=0):
+        QTest.mouseClick(self.screen.timeline, LEFT, NO_KEY, self._point(lane, time_s, person))
 
     def double_click(self, lane, time_s):
         self.click(lane, time_s)
@@ -92,9 +92,9 @@ class User:
     def _focus(self):
         return self.window.focusWidget()
 
-    def _point(self, lane, time_s):
+    def _point(self, lane, time_s, person=0):
         axis = self.screen.timeline.axis
-        return QPoint(round(axis.x(time_s)), round(axis.lane(lane).center().y()))
+        return QPoint(round(axis.x(time_s)), round(axis.lane(lane, person).center().y()))
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import av
 import numpy as np
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from kinetrace.app.exports.kinds import EXPORTS
 from kinetrace.app.window.replay.exports.annotation import annotated_pictures
-from kinetrace.app.window.replay.exports.exporting import EXPORTS
 from kinetrace.core.events import Label
 
 
@@ -19,7 +19,10 @@ def test_every_export_from_its_menu(labelled, tmp_path):
         assert isinstance(dialog, QFileDialog)
         dialog.accept()
         labelled.until(lambda: labelled.screen.exporter.job is None)
-    assert {path.name for path in folder.iterdir()} == {f"take{one.ending}" for one in EXPORTS}
+    assert {path.name for path in folder.iterdir()} == {
+        "take-video.mp4",
+        *(f"take{one.ending}" for one in EXPORTS.values()),
+    }
     lines = (folder / "take-events.jsonl").read_text().splitlines()
     assert [json.loads(line)["label"] for line in lines] == ["wave", "squat"]
     with np.load(folder / "take-features.npz") as stored:
@@ -44,7 +47,7 @@ def test_cancelling_or_quitting_leaves_no_part_of_an_export(user, tmp_path):
     (folder := tmp_path / "out").mkdir()
     exporter = user.screen.exporter
     for stop in (exporter.cancel_button.click, user.window.close):
-        exporter.start(EXPORTS[-1], folder / "video.mp4")
+        exporter.start(EXPORTS["video"], folder / "video.mp4")
         user.until(lambda: list(folder.iterdir()))
         stop()
         user.until(lambda: exporter.job is None)

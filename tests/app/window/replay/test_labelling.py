@@ -1,5 +1,9 @@
 import os
 
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from kinetrace.app.window.corrections import Corrections
 from kinetrace.app.window.replay.timeline.axis import Lane
 from kinetrace.core.labels import labels_path
 
@@ -90,3 +94,38 @@ def test_an_edit_that_cannot_be_saved_says_so(labelled, monkeypatch):
     labelled.press("Down", "Del")
     assert "read-only" in labelled.screen.banner.text()
     assert len(labelled.review.labels) == 2
+
+
+def test_number_keys_label_the_movement_or_the_range(labelled):
+    labelled.wait_for_analysis()
+    assert labelled.screen.keys.names[:3] == ["wave", "jump", ""]
+    labelled.click(Lane.RULER, 6.5)
+    labelled.press("Del", "1")
+    start, end, name = labelled.saved()[1]
+    assert name == "wave" and 4.5 < start < 6.5 < end
+    labelled.press("2")
+    assert labelled.saved()[1][2] == "jump"
+    labelled.drag(3.2, 4, Lane.MOTION, Qt.KeyboardModifier.ShiftModifier)
+    labelled.press("3", "2")
+    assert labelled.saved()[1] == (3.2, 4, "jump")
+
+
+def test_correcting_labels_the_projects_recording_and_cuts_a_take_from_any_other(
+    user, monkeypatch, performance
+):
+    retrained, corrector = [], user.screen.viewer.corrector
+    monkeypatch.setattr(Corrections, "_learn", lambda self, entry: retrained.append(entry))
+    user.wait_for_analysis()
+    user.click(Lane.RULER, 3.5)
+    user.settle()
+    QTest.mouseClick(corrector.wrong_button, Qt.MouseButton.LeftButton, pos=QPoint(9, 9))
+    [(start, end, name)] = user.saved()
+    assert name == "nothing" and start < 2 < end and retrained == [None]
+
+    user.review.open(performance, 6.5)
+    user.until(lambda: user.review.analysis and user.review.analysed_s == user.player.duration_s)
+    corrector.missed.emit("clap")
+    user.until(lambda: retrained[1:])
+    take = retrained[1]
+    assert take.label.label == "clap" and take.path.parent == user.path.parent
+    assert 1 < take.label.start < take.label.end < 6 and not labels_path(performance).exists()

@@ -36,7 +36,7 @@ def test_options_for_one_file_leave_the_others_alone(user):
 def test_a_wrong_depth_scale_is_put_right_in_the_window(user, data):
     visit(user, data / "ur-fall/fall-01-cam0-d")
     user.until(user.screen.restate.isVisible)
-    assert "--depth-scale" in user.screen.banner.text()
+    assert "depth scale" in user.screen.banner.text()
     QTest.mouseClick(user.screen.restate, Qt.MouseButton.LeftButton)
     dialog = QApplication.activeModalWidget()
     QTest.keyClicks(dialog.boxes[0], "0,0916mm")
