@@ -113,7 +113,7 @@ class Step:
     anchor_px, anchor_radius_px: the jitter filter's held centre and its dead band.
     energy: 0 when still, about 1 in a brisk arm gesture.
     projections: uint8 (3, 64, 64), the motion history on XY, YZ and XZ. It advances about 15 times
-        a second, and is the same array in between. Without depth, YZ and XZ are all zero.
+        a second, and is the same array in between. In colour, YZ and XZ are estimated.
     posture: None until someone has been seen for a moment.
     """
 

@@ -9,6 +9,7 @@ from kinetrace.core.people import Person
 from kinetrace.core.recognition.gestures import GestureReader
 from kinetrace.core.recognition.posture.reader import PostureReader
 from kinetrace.core.recognition.steps import NO_HISTORY, PersonStep, Tuning
+from kinetrace.core.representation.motion.estimated import EstimatedViews
 from kinetrace.core.representation.motion.history import fade
 from kinetrace.core.representation.sampler import Sampler
 from kinetrace.core.representation.samples import Observation
@@ -39,6 +40,7 @@ class Visit:
 
     def _restart(self) -> None:
         self._sampler = Sampler(self._modality)
+        self._views = EstimatedViews() if self._modality is Modality.COLOR else None
         self._gestures = GestureReader(self._model) if self._model else None
         self._postures = PostureReader(is_flat=self._modality is not Modality.DEPTH)
         self._energy, self._projections = 0.0, NO_HISTORY
@@ -61,9 +63,10 @@ class Visit:
         if sample is None:
             return events
         self._energy = sample.energy
-        self._projections = fade(self._sampler.motion.history.ages_s, float(tuning.decay_s))
-        if self._modality is Modality.COLOR:
-            self._projections[1:] = 0
+        ages_s = self._sampler.motion.history.ages_s
+        if self._views:
+            ages_s = self._views.step(time, ages_s, person.landmarks)
+        self._projections = fade(ages_s, float(tuning.decay_s))
         found = list(filter(rules.accepts, self._gestures.step(sample))) if self._gestures else []
         change = self._postures.step(time, person)
         if change and tuning.posture_events and change.label not in tuning.disabled_labels:

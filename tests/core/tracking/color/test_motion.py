@@ -4,12 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.color_scenes import CONDITIONS, noisy, read, side_by_side, under, waist_up
-from kinetrace.core.frame import Frame, Modality
+from kinetrace.core.frame import Frame
 from kinetrace.core.recognition.recognizer import Recognizer
-from kinetrace.core.representation.motion.estimated import EstimatedViews
-from kinetrace.core.representation.motion.history import DEFAULT_THRESHOLD_MM
-from kinetrace.core.representation.sampler import Sampler
-from kinetrace.core.representation.samples import REST_ENERGY, Observation
+from kinetrace.core.representation.samples import REST_ENERGY
 from kinetrace.core.tracking.color import ColorTracker
 
 
@@ -58,11 +55,8 @@ def test_a_neighbours_wave_is_not_ones_own_motion(iri):
 
 def test_a_throw_reaches_towards_the_camera_in_the_estimated_views(data):
     frames = read(data / "utd-mhad-rgb/a5_s3_t1_color.mp4")[:32]
-    sampler, views = Sampler(Modality.COLOR), EstimatedViews()
-    for frame, [person] in zip(frames, follow(frames), strict=True):
-        sampler.step(Observation.of(person, frame.time), 100, DEFAULT_THRESHOLD_MM)
-        ages_s = views.step(frame.time, sampler.motion.history.ages_s, person.landmarks)
-    front, side, top = ages_s < 2
+    recognizer = Recognizer(None)
+    front, side, top = [recognizer.step(frame) for frame in frames][-1].projections > 0
     np.testing.assert_array_equal(side.any(axis=1), front.any(axis=1))
     np.testing.assert_array_equal(top.any(axis=0), front.any(axis=0))
     layers = np.flatnonzero(side.any(axis=0))
