@@ -1,6 +1,6 @@
 """Finding and keeping people in colour video.
 
-python -m benchmarks.color_tracking DATA [--rows found visits conditions aids mediapipe]
+python -m benchmarks.color_tracking DATA [--rows found hands visits ...]
 """
 
 import argparse
@@ -55,16 +55,18 @@ def found(data: Path) -> None:
     groups = {f"IRI at {m} m": f"iri-gestures/*/*/*_{m}m.mp4" for m in DISTANCES_M}
     for name, pattern in {**groups, "Everyday": "everyday/**/*.mp4"}.items():
         paths = [path for path in sorted(data.glob(pattern)) if path.stem != "visitors"]
-        clips = [follow(samples(path)) for path in paths]
-        print(f"{name}: {summary(clips)}")
-        ends = [
-            clip[-1].people[0].landmarks
-            for path, clip in zip(paths, clips, strict=True)
-            if path.parent.name in ("attention", "stop", "yes") and clip[-1].people
-        ]
-        if ends:
-            hands = sum(bool(each and each.hands is not None) for each in ends)
-            print(f"  a held hand has its fingers in {hands} of {len(ends)}")
+        print(f"{name}: {summary([follow(samples(path)) for path in paths])}")
+
+
+def hands(data: Path) -> None:
+    """Whether IRI's raised hands, open palms and thumbs up have their fingers at the clip's end."""
+    for m in DISTANCES_M:
+        patterns = (
+            f"iri-gestures/held/{label}/*_{m}m.mp4" for label in ("attention", "stop", "yes")
+        )
+        ends = [follow(samples(path)[-15:])[-1] for each in patterns for path in data.glob(each)]
+        seen = [any(p.landmarks and p.landmarks.hands is not None for p in e.people) for e in ends]
+        print(f"{m} m: {sum(seen)} of {len(seen)}")
 
 
 def visits(data: Path) -> None:
@@ -178,7 +180,7 @@ def _crossing_is_right(behind: Sequence[Frame], passing: Sequence[Frame], chosen
 
 
 def main() -> None:
-    rows = {row.__name__: row for row in (found, visits, conditions, aids, mediapipe)}
+    rows = {row.__name__: row for row in (found, hands, visits, conditions, aids, mediapipe)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)

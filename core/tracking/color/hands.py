@@ -18,6 +18,8 @@ from kinetrace.core.tracking.color.video import Video
 
 _HAND_MM, _LEAST_HAND_PX = 185.0, 14.0
 _ROUGH_CROP_MM = 380.0
+# The pose cannot tell which way a fist points, so a still hand is tried upright and on each side.
+_FIST_CROP_MM, _FIST_ANGLES = 280.0, (0.0, 1.3, -1.3)
 _LEAST_VISIBILITY = 0.2
 _HANGING_MM = 340.0  # Below the shoulder; a hand at the elbow's height is about 270
 _HANGING_SLOPE = math.tan(math.radians(35))
@@ -55,7 +57,7 @@ class Hands:
 class _Hand:
     def __init__(self, side: int) -> None:
         self.points: np.ndarray | None = None
-        self._side = side
+        self._side, self._fist_tries = side, 0
         self._gate: Gate | None = None
         self._palm_px = np.zeros(2)
         self._sought_at, self._misses = -math.inf, 0
@@ -71,10 +73,16 @@ class _Hand:
         step_px = palm - self._palm_px
         step = float(np.linalg.norm(step_px)) / rough.side
         is_in_place = self._gate is not None and step < _WITHIN_REACH
-        if is_in_place and self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX:
+        raised = is_raised(body, px_per_mm)[side]
+        retry_s = _RETRY_RAISED_S if raised else _RETRY_LOW_S
+        if raised and step < _SAME_PLACE and self._misses and self._fist_tries < len(_FIST_ANGLES):
+            rough = Crop(
+                palm[0], palm[1], _FIST_CROP_MM * px_per_mm, _FIST_ANGLES[self._fist_tries]
+            )
+            self._fist_tries += 1
+        elif is_in_place and self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX:
             return
-        retry_s = _RETRY_RAISED_S if is_raised(body, px_per_mm)[side] else _RETRY_LOW_S
-        if self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s:
+        elif self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s:
             return
         hand = None
         if self.points is not None and is_in_place:
@@ -86,6 +94,8 @@ class _Hand:
         is_own = math.dist(hand.points[0, :2], wrist) < _OWN_WRIST_MM * px_per_mm
         self.points = hand.points if is_own and hand.presence >= _PRESENT else None
         self._misses = self._misses + 1 if self.points is None else 0
+        if self.points is not None or step >= _SAME_PLACE:
+            self._fist_tries = 0
         watched = rough if self.points is None else crop_around_hand(self.points)
         self._gate, self._palm_px, self._sought_at = Gate(video, watched, _GATE_SIZE), palm, time
 
