@@ -73,13 +73,12 @@ class _Versioned(msgspec.Struct):
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Names count in any letter case, and null is as good as leaving a field out."""
+    """Names count in any letter case."""
     fields: dict[str, Any] = {}
     for written, value in pairs:
         if (name := written.strip().lower()) in fields:
             raise KinetraceError(f"The field “{name}” stands twice in one place.")
-        if value is not None:
-            fields[name] = value
+        fields[name] = value
     return fields
 
 

@@ -9,8 +9,9 @@ import argparse
 import socket
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,6 @@ from benchmarks.endurance import endurance
 from kinetrace.app.outputs import Dispatcher, OscSender, OscTarget
 from kinetrace.core import Recognizer, load_model
 from kinetrace.core.frame import Frame
-from kinetrace.core.landmarks import Joint
 from kinetrace.core.models.slider import Slider, pose_features, typical_pose
 from kinetrace.core.recognition.pointing import Pointer
 from kinetrace.core.recognition.steps import PersonStep, Step
@@ -29,10 +29,10 @@ from kinetrace.core.recognition.values import ValueReader
 from kinetrace.devices import open_source
 from kinetrace.devices.capture import Capture, CaptureState
 from staging import Conditions, walker
+from staging.capsules import CapsuleFilm
+from staging.skeletons import WRISTS, load_skeletons
 
-WRISTS = {"left_hand": Joint.LEFT_WRIST, "right_hand": Joint.RIGHT_WRIST}
-STILL_S = 1.0
-STILL_WITHIN = 0.01  # Of the screen: how far a still hand's own line of travel goes in that time
+FROZEN_S = 3
 
 
 class Listener:
@@ -108,73 +108,81 @@ def delay(data: Path) -> None:
             )
 
 
-def samples(frames: Iterable[Frame]) -> Iterator[tuple[Step, PersonStep]]:
-    recognizer, people = Recognizer(None), None
+def tracked(frames: Iterable[Frame]) -> list[tuple[Step, PersonStep]]:
+    """Each sample of the person in control."""
+    recognizer, people, found = Recognizer(None), None, []
     for frame in frames:
         step = recognizer.step(frame)
-        if step.people is not people:
-            yield from (
-                (step, each) for each in step.people if each.in_control and not each.is_hidden
-            )
+        if step.people is not people and step.sighting.person and step.sighting.person.landmarks:
+            found += [(step, each) for each in step.people if each.in_control]
         people = step.people
+    return found
 
 
-@cache
-def tracked(path: Path) -> list[tuple[Step, PersonStep]]:
+def frames_of(path: Path) -> list[Frame]:
     with open_source(path) as source:
-        return [(step, each) for step, each in samples(source) if each.person.landmarks]
+        return list(source)
 
 
 def pointer(data: Path) -> None:
-    """In each second in which a raised hand goes nowhere, how far the pointer strays."""
-    held = data / "iri-gestures" / "held"
-    sets = {
-        f"colour at {m} m": [
-            p for pose in ("attention", "stop") for p in held.glob(f"{pose}/*_{m}m.mp4")
-        ]
-        for m in (1, 4)
-    }
-    sets["landmark streams"] = sorted((data / "pose-streams").glob("p*-01.pose.npz"))
-    sets["depth"] = sorted((data / "utd-mhad").glob("a6_*_t1_depth.mat"))
-    for name, paths in sets.items():
-        strays = np.array([each for path in paths for each in _strays(tracked(path))]).reshape(
-            -1, 2
+    """How far it strays while people hold a hand up, and then under the sensor's noise alone."""
+    strays: dict[str, list[float]] = defaultdict(list)
+    random = np.random.default_rng(0)
+    for metres, pose in product((1, 4), ("stop", "yes")):
+        for path in sorted((data / "iri-gestures/held" / pose).glob(f"*_{metres}m.mp4")):
+            frames = frames_of(path)
+            end_s, last = frames[-1].time, frames[-1].color
+            for number in range(1, 15 * FROZEN_S):
+                noisy = (last + random.normal(0, 4, last.shape)).clip(0, 255).astype(np.uint8)
+                frames.append(Frame(end_s + number / 15, color=noisy))
+            steps = tracked(frames)
+            strays[f"colour at {metres} m, held"] += _stray(steps, end_s - 1, end_s)
+            strays[f"colour at {metres} m, frozen"] += _stray(steps, end_s + 1, end_s + FROZEN_S)
+    for seed, recording in enumerate(load_skeletons(data / "skeletons", "utd-mhad")):
+        if (
+            recording.held_out
+            and recording.take == "1"
+            and recording.labels[0].label in ("wave", "push")
+        ):
+            joints = recording.joints_mm
+            top = int(joints[:, WRISTS, 1].max(axis=1).argmax())
+            frozen = np.concatenate([joints[:top], joints[[top] * 15 * FROZEN_S]])
+            steps = tracked(CapsuleFilm(frozen, Conditions(fps=15), seed).in_room())
+            strays["depth, frozen"] += _stray(steps, top / 15 + 1, top / 15 + FROZEN_S)
+    for name, shares in strays.items():
+        print(
+            f"{name}: {sum(share <= 0.01 for share in shares)} of {len(shares)} within 1%;", end=" "
         )
-        if len(strays):
-            raw, steady = 100 * np.percentile(strays, (50, 95), axis=0).T
-            print(
-                f"{name}, {len(strays)} still s: {(strays[:, 1] <= 0.01).mean():.0%} within 1%; "
-                f"median {steady[0]:.2f}%, 95th percentile {steady[1]:.2f}% "
-                f"(before the pointer's own filter {raw[0]:.2f}%, {raw[1]:.2f}%)"
-            )
+        print(f"median {np.median(shares):.1%}, worst {max(shares):.1%}", flush=True)
 
 
-def _strays(steps: list[tuple[Step, PersonStep]]) -> Iterator[tuple[float, float]]:
-    for hand in WRISTS:
-        reader, follower, rows = ValueReader(), Pointer(), []
-        for step, each in steps:
-            reader.step(step.time, each, step.size)
-            aim = reader.aims.get(hand)
-            place, _ = follower.step(step.time, aim)
-            is_on_screen = place and aim is not None and ((aim > 0) & (aim < 1)).all()
-            rows.append((step.time, *((*aim, *place) if is_on_screen else [np.nan] * 4)))
-        table, free_at = np.array(rows).reshape(-1, 5), -np.inf
-        for start in table[:, 0]:
-            part = table[(table[:, 0] >= start) & (table[:, 0] <= start + STILL_S)]
-            if start < free_at or len(part) < 8 or np.isnan(part).any():
-                continue
-            slopes = np.polyfit(part[:, 0], part[:, 1:3], 1)[0]
-            if np.linalg.norm(slopes) * STILL_S <= STILL_WITHIN:
-                free_at = start + STILL_S
-                away = np.abs(part[:, 1:] - np.median(part[:, 1:], axis=0))
-                yield away[:, :2].max(), away[:, 2:].max()
+def _stray(steps: list[tuple[Step, PersonStep]], start_s: float, end_s: float) -> list[float]:
+    """The farthest from its median, for the higher hand. Nothing if no hand is seen throughout."""
+    reader, rows = ValueReader(), []
+    for step, each in steps:
+        reader.step(step.time, each, step.size)
+        rows.append([reader.aims.get(hand, (np.nan,) * 2) for hand in ("left_hand", "right_hand")])
+    times, both = np.array([step.time for step, _ in steps]), np.array(rows).reshape(-1, 2, 2)
+    held = (times >= start_s) & (times <= end_s)
+    if not held.any() or np.isnan(heights := both[held, :, 1].min(axis=0)).all():
+        return []
+    aims = both[:, np.nanargmax(heights)]
+    aims += 0.5 - np.median(aims[held], axis=0)  # In the middle, where no edge can hold it still
+    follower = Pointer()
+    places = [
+        follower.step(moment, aim if np.isfinite(aim).all() else None)[0] or (0, 1)
+        for moment, aim in zip(times, aims, strict=True)
+    ]
+    return [np.abs((kept := np.array(places)[held]) - np.median(kept, axis=0)).max()]
 
 
 def slider(data: Path) -> None:
     """One person teaches "arm down" as 0 and "hand raised" as 1. The others raise the same arm."""
     clips = []
     for path in sorted((data / "iri-gestures/held/attention").glob("*_4m.mp4")):
-        poses = np.array([pose_features(each.person.landmarks) for _, each in tracked(path)])
+        poses = np.array(
+            [pose_features(each.person.landmarks) for _, each in tracked(frames_of(path))]
+        )
         heights = -poses[:, [5, 7]]  # Of the left and the right wrist
         side = int(np.ptp(heights, axis=0).argmax())
         clips.append((side, poses, heights[:, side]))

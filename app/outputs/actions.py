@@ -67,8 +67,8 @@ class Actions:
         for label, visitor in list(self._held.items()):
             if visitor is not controller or not visitor.keeps_up(label):
                 del self._held[label]
-                for presser in filter(None, (self.desktop, self.midi)):
-                    if presser.is_on:
+                for presser in (self.desktop, self.midi):
+                    if presser and presser.is_on:
                         presser.release(label)
         if self._pointer and (self._pointer[0] is not controller or controller.state.is_hidden):
             self._pointer = None

@@ -18,6 +18,7 @@ from kinetrace.app.outputs.pressing import TAP_S
 from kinetrace.app.outputs.sound import SOUNDS
 from kinetrace.app.stored import read_json, write_json
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.labels.cells import clean_text
 from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
 from kinetrace.core.recognition.values import AXES
 
@@ -69,6 +70,7 @@ class Binding(_Entry, frozen=True):
     pauses: bool = False
 
     def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "label", clean_text(self.label))  # As models have it
         if not self.label:
             raise KinetraceError("A binding needs a gesture.")
         self._check(self.label, threshold=(0, 1), cooldown_s=(0, 1e300), hold_s=(0, LONGEST_S))

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Dispatcher:
         self.last_action = ""
         self._lock = threading.RLock()
         self._presence, self._actions = Presence(), Actions()
-        self._receivers: dict[str, Receiver] = {}
+        self._receivers: dict[str, Receiver[Any]] = {}
         self._stopping: list[Sink] = []
         self._sliders: Mapping[str, Slider] = {}
         self._people: Sequence[PersonStep] | None = None
@@ -65,7 +65,7 @@ class Dispatcher:
         with self._lock:
             self._sliders = sliders
 
-    def connect(self, name: str, receiver: Receiver | None) -> None:
+    def connect(self, name: str, receiver: Receiver[Any] | None) -> None:
         """Replace the receiver of this name. Each is told both ends of a visit under way."""
         with self._lock:
             visitors, now = self._presence.visitors.values(), self._time
@@ -206,10 +206,8 @@ class Dispatcher:
 
     def _sinks(self) -> list[Sink]:
         actions = self._actions
-        return [
-            *filter(None, (actions.desktop, actions.midi, actions.speaker)),
-            *self._receivers.values(),
-        ]
+        sinks = (actions.desktop, actions.midi, actions.speaker, *self._receivers.values())
+        return [sink for sink in sinks if sink]
 
     def _retire(self, sink: Sink | None) -> None:
         if sink:

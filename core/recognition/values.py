@@ -10,7 +10,7 @@ from kinetrace.core.recognition.steps import PersonStep
 from kinetrace.core.smoothing import OneEuroFilter
 
 # The numbers of each value that a binding may follow, with the range that they usually cover.
-AXES = {
+AXES: dict[str, dict[str, tuple[float, float]]] = {
     "position": {"x": (0, 1), "y": (0, 1), "z": (0.5, 4.5)},
     "energy": {"": (0, 1)},
     "left_reach": {"x": (0, 1), "y": (0, 1), "z": (0, 1)},
@@ -23,8 +23,10 @@ AXES = {
 LANDMARK_VALUES = ("body", "left_fingers", "right_fingers")
 
 _SHOULDER_WIDTH_M = 0.33  # Between an adult's joints. It gives colour its scale
+_COLOR_Z_SCALE = 0.3  # MediaPipe puts a hand at arm's length nearly two metres forward
 _MIN_CUTOFF_HZ, _BETA = 1.0, 4.0  # Speeds are in body sizes a second
-_SLOW_CUTOFF_HZ = 0.3  # For the shoulders and the body's size, whose noise moves everything else
+_SLOW_CUTOFF_HZ = 0.3  # For the shoulders, whose noise moves everything else
+_SIZE_FILTER = (0.3, 0.5)
 # The box that a hand covers at ease, in body sizes from its shoulder.
 _REACH_SIZE = np.array([1.8, 1.5, 1.5])
 _REACH_OUTWARD = 0.25
@@ -47,7 +49,7 @@ class ValueReader:
             OneEuroFilter(_MIN_CUTOFF_HZ, _BETA) for _ in range(5)
         )
         self._shoulders = OneEuroFilter(_SLOW_CUTOFF_HZ, _BETA)
-        self._size = OneEuroFilter(_SLOW_CUTOFF_HZ, 0.5)
+        self._size = OneEuroFilter(*_SIZE_FILTER)
         self._nose_at_rest: np.ndarray | None = None
 
     def step(self, time: float, state: PersonStep, size: tuple[int, int]) -> dict[str, list[float]]:
@@ -69,8 +71,9 @@ class ValueReader:
         if math.isnan(measured_px):
             return {}
         size_px = float(self._size.step(time, np.array([measured_px]), measured_px)[0])
-        body = self._smooth(self._body, time, landmarks.body[:, :3], size_px)
-        shoulders = self._smooth(self._shoulders, time, landmarks.body[_SHOULDERS, :3], size_px)
+        points = landmarks.body[:, :3] * (1, 1, _COLOR_Z_SCALE if landmarks.body_mm is None else 1)
+        body = self._smooth(self._body, time, points, size_px)
+        shoulders = self._smooth(self._shoulders, time, points[_SHOULDERS], size_px)
         if landmarks.body_mm is None:
             metres_a_px = _SHOULDER_WIDTH_M / size_px
         else:

@@ -25,7 +25,8 @@ class BindingList(QWidget):
         super().__init__()
         self._workspace, self._outputs = workspace, workspace.outputs
         self._entries: list[Entry] = []
-        self.list = QListWidget(spacing=3)
+        self.list = QListWidget()
+        self.list.setSpacing(3)
         self.list.setAccessibleName("Bindings")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemActivated.connect(self._edit)

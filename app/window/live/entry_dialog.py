@@ -131,9 +131,7 @@ def choice_box(choices: Mapping[str, str], current: str) -> QComboBox:
     """Shows the words for each choice, and gives the choice as `currentData`."""
     box = QComboBox()
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    for choice, words in (
-        {current: current} | choices if current not in choices else choices
-    ).items():
+    for choice, words in (choices if current in choices else {current: current, **choices}).items():
         box.addItem(words, choice)
     box.setCurrentIndex(box.findData(current))
     return box

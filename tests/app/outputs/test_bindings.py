@@ -44,7 +44,7 @@ def test_bindings_come_back_as_they_were_saved(tmp_path):
         ('"label"', '"Label"'),
         ('"gestures"', '"note": "mine", "GESTURES"'),
         ('"127.0.0.1:7000"', "7000"),
-        ("2.0", '2, "text": null'),
+        ("挥手", " 挥手 "),
     ],
 )
 def test_a_file_that_was_edited_by_hand_means_the_same(tmp_path, old, new):
@@ -79,6 +79,7 @@ def test_a_project_without_the_file_has_no_bindings(tmp_path):
         ('{"version": 2, "controls": [{"value": "x", "midi_control": 1}]}', "right_reach.y"),
         (VERSION_1.replace("0.6,", '0.6, "Threshold": 1,'), "“threshold” stands twice"),
         (VERSION_1.replace("0.6", "0,6"), "not JSON .line 2, column"),
+        (with_gestures({"label": "a", "threshold": None}), "threshold must be a number, not null"),
         (with_gestures({"label": "a", "cooldown": 1}), "entry 1 has an unknown field “cooldown”"),
         (with_gestures({"label": "a", "midi_note": 128}), "midi_note of a must be from 0 to 127"),
         ('{"version": 3}', "newer"),
