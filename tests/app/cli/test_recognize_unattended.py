@@ -108,3 +108,7 @@ def test_a_looped_recording_is_a_new_visit_each_round(files, project, osc_receiv
         seconds = 2 * clip.times[-1] + 3
     arguments = ("--loop", "--seconds", seconds, "--osc", osc_receiver.port)
     assert labels(project, files.clips[0], *arguments) == ("flap", "flap")
+    assert [m for m in osc_receiver.messages(0.02) if len(m) == 3] == [
+        *(("/kinetrace/enter", 1, 1), ("/kinetrace/leave", 1, 1)),
+        *(("/kinetrace/enter", 2, 1), ("/kinetrace/leave", 2, 1)),
+    ]
