@@ -1,1 +1,1 @@
-"""The whole-body movements of the HOG3D-ELM paper: walk, run, jump, squat and lie."""
+"""What the whole body does: the five movements of the HOG3D-ELM paper, standing and sitting."""

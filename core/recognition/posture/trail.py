@@ -21,7 +21,7 @@ _WILDEST_BOUNCE = 0.1  # In one sample; more is an outline that has lost its hea
 _CENTROID_SHARE = 0.15
 _TURNS = 5  # Of the head, up or down, from the start of two steps to their end
 _TWO_STEPS_S = 0.9
-_FOCAL_PER_PICTURE_WIDTH = 0.9
+_USUAL_DISTANCE = 2.2  # Of someone who is wholly in a flat picture
 
 
 class Trail:
@@ -50,10 +50,6 @@ class Trail:
             self._extreme, self._direction = now, -self._direction
 
     @property
-    def duration_s(self) -> float:
-        return self._moments[-1][0] - self._moments[0][0]
-
-    @property
     def is_bouncing(self) -> bool:
         """Whether the body goes up and down at a runner's pace."""
         turns, time = self._turns, self._moments[-1][0]
@@ -63,20 +59,21 @@ class Trail:
             and time - turns[-1] < _TWO_STEPS_S / 2
         )
 
-    def travel(self, stature: float, picture_width: int | None) -> tuple[float, float]:
+    def travel(self, stature: float, is_flat: bool) -> tuple[float, float]:
         """The speed over the floor just now, and over the whole trail.
 
-        `picture_width` is given for a flat outline, whose distance shows only in its size.
+        A flat outline's distance shows only in its size.
         """
         time, now = self._moments[-1]
         speeds = []
         for then, before in (self._ago(_SPEED_S), self._moments[0]):
             away = (now.z - before.z) / stature
-            if picture_width:
+            if is_flat:
                 _, halfway = self._ago((time - then) / 2)
-                distance = _FOCAL_PER_PICTURE_WIDTH * picture_width / stature
                 # An outline that loses its legs shrinks at one stroke, not in both halves.
-                away = distance * 2 * _agreed(_growth(before, halfway), _growth(halfway, now))
+                away = (
+                    _USUAL_DISTANCE * 2 * _agreed(_growth(before, halfway), _growth(halfway, now))
+                )
             speeds.append(math.hypot((now.x - before.x) / stature, away) / max(time - then, 1e-3))
         return speeds[0], speeds[1]
 

@@ -5,7 +5,7 @@ import math
 from kinetrace.core.representation.contour import Contour
 
 SLENDER_ASPECT = 0.47  # Any wider, and the body is seated, bent or cut off at the waist
-_USUAL_ASPECT = 0.3
+USUAL_ASPECT = 0.3
 _FOLLOW_S = 0.6
 _FOLLOW_SINKING_S = 6.0
 _REACH = 1.3  # Raised arms make an outline less than this much taller
@@ -45,7 +45,7 @@ class Upright:
         if self.contour and self._legs_visible:
             return self.contour.height
         known = self.contour or now
-        return max(known.height, known.width / _USUAL_ASPECT)
+        return max(known.height, known.width / USUAL_ASPECT)
 
     def is_lowered(self, now: Contour, was_down: bool) -> bool:
         """Someone who only walks away gets lower in a picture too, but keeps their shape."""
@@ -57,7 +57,7 @@ class Upright:
             known.top - now.top > _SQUAT_TOP_DROP * unit
             and known.y - now.y > _SQUAT_CENTROID_DROP * unit
             and known.height - now.height > _SQUAT_TOP_DROP * unit / 2
-            and now.aspect > max(1.1 * known.aspect, _USUAL_ASPECT)
+            and now.aspect > max(1.1 * known.aspect, USUAL_ASPECT)
             and now.area > _LEAST_AREA_SHARE * known.area
         )
 
