@@ -1,17 +1,17 @@
-"""The five whole-body movements: a confusion table on real and simulated recordings, and the cost.
+"""The whole-body postures: a confusion table on real and simulated recordings, and the cost.
 
-    python benchmarks/postures.py ../shared/data [--only depth|colour] [--people 3 7] [--seeds 3]
+    python -m benchmarks.postures DATA [--only depth|colour] [--people 3 7] [--seeds 3]
 
 Each performance gets one reading: the movement that is shown for longest during it, or standing if
-there is none. A fall's is the one that it ends in.
+there is none.
 """
 
 import argparse
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 from math import inf
 from pathlib import Path
 
@@ -32,6 +32,21 @@ KTH_PASSES = {
     "person01_jogging_d1_uncomp.avi": ((1, 50), (120, 170), (250, 300), (362, 415)),
     "person07_running_d3_uncomp.avi": ((1, 40), (74, 116), (236, 275), (304, 345)),
 }
+# What the data's descriptions imply for each clip: the postures to show, and those that may show.
+DESCRIBED = {
+    "everyday/visitors": ({"walk", "standing"}, set()),
+    "everyday/walking": ({"walk"}, {"standing"}),
+    "everyday/desk": (set(), {"standing", "sit"}),
+    "everyday/home-1-10": ({"walk"}, {"standing"}),
+    "everyday/home-1-16": ({"sit"}, set()),
+    "everyday/home-3-07": ({"squat", "standing"}, set()),
+    "everyday/home-3-15": ({"sit"}, set()),
+    "everyday/home-3-18": ({"sit"}, {"standing", "walk"}),
+    "everyday/home-3-20": ({"sit"}, set()),
+    "gmdcsa24/subject1-fall-13": ({"lie"}, {"standing"}),
+    "gmdcsa24/subject3-fall-19": ({"lie"}, {"standing"}),
+    "gmdcsa24/subject3-adl-19": ({"standing"}, {"walk"}),
+}
 UTD_ROWS = {
     27: "squat",
     22: "jog on the spot",
@@ -51,12 +66,9 @@ _LAG_S = 0.3
 class Performance:
     row: str
     shown: list[str]
-    by_its_end: bool = False
 
     @property
     def reading(self) -> str:
-        if self.by_its_end and self.shown:
-            return self.shown[-1]
         movements = Counter(word for word in self.shown if word != Posture.STANDING)
         return movements.most_common(1)[0][0] if movements else Posture.STANDING
 
@@ -75,17 +87,35 @@ def during(postures: Timeline, start_s: float = 0, end_s: float = inf) -> list[s
     return [word for time_s, word in postures if word and start_s <= time_s <= end_s]
 
 
+def spells_of(data: Path, clip: str) -> list[str]:
+    return [str(word) for word, _ in groupby(during(timeline_of(data / f"{clip}.mp4")))]
+
+
+def print_described(data: Path) -> None:
+    print("\n| Clip | Postures in turn | As described |\n|---|---|---|")
+    for clip, (wanted, allowed) in DESCRIBED.items():
+        spells = spells_of(data, clip)
+        is_right = wanted <= set(spells) <= wanted | allowed
+        print(f"| {clip} | {', '.join(spells)} | {'yes' if is_right else 'no'} |")
+
+
 def real_colour(data: Path) -> Iterator[Performance]:
     for name, passes in KTH_PASSES.items():
         postures = timeline_of(data / "kth" / name)
         for first, last in passes:
             yield Performance(f"KTH {name.split('_')[1]}", during(postures, first / 25, last / 25))
-    for path in sorted((data / "gmdcsa24").glob("*.mp4")):
-        is_fall = "fall" in path.name
-        row = f"GMDCSA-24 {'fall' if is_fall else 'picking up'}"
-        yield Performance(row, during(timeline_of(path)), is_fall)
     for path in [*(data / "kth").glob("*boxing*"), *(data / "utd-mhad-rgb").glob("*_t1_*")]:
         yield Performance("KTH and UTD-MHAD arm gestures", during(timeline_of(path)))
+
+
+def held_at_both_ends(path: Path) -> Iterator[Frame]:
+    """A trimmed clip with a second of its first and last frame, for it may be seated only there."""
+    with open_source(path) as source:
+        frames = list(source)
+    interval_s = frames[1].time
+    held = round(1 / interval_s)
+    for number, frame in enumerate([frames[0]] * held + frames + [frames[-1]] * held):
+        yield replace(frame, time=number * interval_s)
 
 
 def real_depth(data: Path, people: Sequence[int]) -> Iterator[Performance]:
@@ -95,7 +125,7 @@ def real_depth(data: Path, people: Sequence[int]) -> Iterator[Performance]:
         row = f"UTD-MHAD {UTD_ROWS.get(action, 'arm gestures')}"
         for person in people:
             for path in sorted((data / "utd-mhad").glob(f"a{action}_s{person}_*")):
-                yield Performance(row, during(timeline_of(path)))
+                yield Performance(row, during(timeline(held_at_both_ends(path))))
 
 
 def simulated(
@@ -121,7 +151,7 @@ def print_table(title: str, performances: Iterable[Performance]) -> None:
     for performance in performances:
         rows.setdefault(performance.row, []).append(performance)
     words = [*list(Posture)[1:], Posture.STANDING]
-    print(f"\n| {title} | {' | '.join(words)} | ever jump or lie |\n{'|---' * 8}|")
+    print(f"\n| {title} | {' | '.join(words)} | ever jump or lie |\n{'|---' * (len(words) + 2)}|")
     for row, members in rows.items():
         readings = Counter(member.reading for member in members)
         alarms = sum(not {Posture.JUMP, Posture.LIE}.isdisjoint(m.shown) for m in members)
@@ -141,7 +171,7 @@ def cost_ms(has_depth: bool) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
+    parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=("depth", "colour"))
     parser.add_argument("--people", type=int, nargs="+", default=(3, 7), help="of UTD-MHAD")
     parser.add_argument("--seeds", type=int, default=3, help="simulated rooms")
@@ -150,6 +180,8 @@ def main() -> None:
         has_depth = kind == "depth"
         real = real_depth(given.data, given.people) if has_depth else real_colour(given.data)
         print_table(f"Real, {kind}", real)
+        if not has_depth:
+            print_described(given.data)
         if given.seeds:
             runs = (simulated(has_depth, seed) for seed in range(10, 10 + given.seeds))
             print_table(f"Simulated, {kind}", (each for run in runs for each in run))

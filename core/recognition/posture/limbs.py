@@ -21,6 +21,9 @@ _STATURE, _TRUNK, _SHOULDER_WIDTH, _HEAD, _HIP_HEIGHT = 4.1, 1.35, 0.95, 0.7, 2.
 _UPRIGHT_THIGH, _STAYS_LOWERED_THIGH = 0.6, 0.72  # From hip down to knee: within 50 degrees or so
 _KNEE_OUT = 0.4  # To one side of its hip, or towards the camera
 _CROUCHED_HIP = 0.75  # Above the ankles; a chair's seat is at 1
+_BENT_HIP = 1.7
+_SUNK_SHARE, _STAYS_SUNK_SHARE = 0.78, 0.85  # Of the hips' height when standing; a bow leaves 0.9
+_STEP = 0.25  # Feet that move this far up or down the picture are at another distance
 _FOLDED_LEG = 1.0  # From hip to ankle
 _BEHIND_FEET = 0.65  # With trunk and hips both this far to one side of the feet, a seat holds them
 _LYING_HIP = 0.6
@@ -34,7 +37,8 @@ class Limbs:
     """Reads one person's landmarks (33, 4), sample after sample."""
 
     def __init__(self) -> None:
-        self._shin_px = 0.0
+        self._shin_px = self._leg_px = 0.0
+        self._feet_px = math.inf
         self._is_down = False
         self._down_at_px = np.zeros(2)
 
@@ -54,11 +58,15 @@ class Limbs:
 
         stance = Stance.UNKNOWN
         if has_knee.any():
-            seen = (neck, knees[has_knee], ankles[has_ankle])
             forward_px = (body[_HIPS, 2] - body[_KNEES, 2])[has_knee].max()
             aside_px = np.abs(knees - hips)[has_knee, 0].max()
-            knees_are_out = max(forward_px, aside_px) > _KNEE_OUT * max(sizes)
-            stance = self._stance(knees_are_out, *((each - pelvis) / max(sizes) for each in seen))
+            # Another program's landmark file may have no z.
+            knees_are_out = max(forward_px, aside_px) > _KNEE_OUT * max(sizes) or forward_px == 0
+            has_sunk = has_ankle.any() and self._has_sunk(pelvis[1], ankles[has_ankle, 1].min())
+            seen = (neck, knees[has_knee], ankles[has_ankle])
+            stance = self._stance(
+                *((each - pelvis) / max(sizes) for each in seen), knees_are_out, has_sunk
+            )
         if stance is not Stance.UNKNOWN:
             self._is_down, self._down_at_px = stance is not Stance.UPRIGHT, neck
         elif math.dist(neck, self._down_at_px) > _LEFT_PLACE * shin_px and not has_knee.any():
@@ -75,8 +83,21 @@ class Limbs:
             stance = Stance.UPRIGHT
         return Glimpse(stance, contour, stature, shows_feet)
 
+    def _has_sunk(self, hips_px: float, feet_px: float) -> bool:
+        """Whether the hips are well below where they stood, over feet that have stayed."""
+        leg_px = hips_px - feet_px
+        if not self._is_down and abs(feet_px - self._feet_px) > _STEP * self._shin_px:
+            self._feet_px, self._leg_px = feet_px, leg_px
+        self._leg_px = max(self._leg_px, min(leg_px, _HIP_HEIGHT * self._shin_px))
+        return leg_px < (_STAYS_SUNK_SHARE if self._is_down else _SUNK_SHARE) * self._leg_px
+
     def _stance(
-        self, knees_are_out: bool, neck: np.ndarray, knees: np.ndarray, ankles: np.ndarray
+        self,
+        neck: np.ndarray,
+        knees: np.ndarray,
+        ankles: np.ndarray,
+        knees_are_out: bool,
+        has_sunk: bool,
     ) -> Stance:
         """From the places of the neck and of the knees and ankles in view, about the pelvis."""
         thigh = -knees[:, 1].min()
@@ -89,7 +110,7 @@ class Limbs:
         ):
             return Stance.LYING
         # A camera that looks down shortens upright thighs too, but sees their knees farther away.
-        if not (is_low and knees_are_out):
+        if not ((is_low and knees_are_out) or (has_sunk and hip_height < _BENT_HIP)):
             return Stance.UPRIGHT
         if not len(ankles):
             return Stance.UNKNOWN  # Knees at the picture's edge are guessed too short

@@ -53,10 +53,41 @@ def test_walking_away_or_nearer_is_no_squat_and_no_jump(is_flat, near, far):
 
 @both_kinds
 @pytest.mark.parametrize("down_s", [0.4, 3])
-def test_a_squat_lasts_for_as_long_as_it_is_held(is_flat, down_s):
+def test_a_deep_squat_lasts_for_as_long_as_it_is_held(is_flat, down_s):
+    down = {"top": 900, "width": 560}
+    read = changes(is_flat, (1 + down_s, down), (25, down), (26, {}))
+    assert read in ("standing squat standing", "standing sit squat standing")
+    assert "sit" not in read or (is_flat and down_s == 3), "only a flat outline may be misled"
+
+
+@both_kinds
+def test_going_down_and_straight_up_again_is_a_squat(is_flat):
+    assert (
+        changes(is_flat, (1.7, {"top": 1200, "width": 560}), (2.4, {})) == "standing squat standing"
+    )
+
+
+def test_resting_at_a_seats_height_is_sitting_unless_depth_shows_the_body_over_its_feet():
     down = {"top": 1200, "width": 560}
-    assert changes(is_flat, (1 + down_s, down), (25, down)) == "standing squat"
-    assert changes(is_flat, (1 + down_s, down), (5, down), (6, {})) == "standing squat standing"
+    assert changes(True, (2, down), (9, down)) == "standing sit"
+    assert changes(False, (2, down), (9, down)) == "standing squat"
+
+
+@both_kinds
+def test_springing_up_from_the_floor_is_no_jump(is_flat):
+    flat, up = {"top": 320, "width": 1700}, {"bottom": 150, "top": 1850}
+    read = changes(is_flat, (1.6, flat), (4, flat), (4.4, up), (4.6, {}))
+    assert read == "standing lie standing"
+
+
+def test_someone_found_lying_on_a_bed_is_lying():
+    on_a_bed = {"bottom": 500, "top": 800, "width": 1700}
+    assert changes(False, start=on_a_bed, legs_visible=False) == "lie"
+
+
+def test_what_is_left_of_someone_who_leaves_the_picture_is_not_lying():
+    trailing_leg = {"x": 2100, "top": 350, "width": 800}
+    assert "lie" not in changes(True, (3, {"x": 2000}), (3.1, trailing_leg), (5, trailing_leg))
 
 
 @both_kinds
@@ -81,7 +112,7 @@ def test_an_outline_that_keeps_losing_its_head_neither_runs_nor_jumps(is_flat):
 
 @both_kinds
 def test_a_fall_ends_in_lie(is_flat):
-    assert changes(is_flat, (1.6, {"top": 320, "width": 1700})).endswith("lie")
+    assert changes(is_flat, (1.6, {"top": 320, "width": 1700})) == "standing lie"
 
 
 @both_kinds
