@@ -18,7 +18,7 @@ class Descent:
     """`is_at_rest`: the body has come to rest on its way down."""
 
     def __init__(self) -> None:
-        self.is_at_rest = self._has_stood = False
+        self.is_at_rest = self._has_stood = self._has_rested = False
         self._began_at = self._low_at = self._moved_at = -math.inf
         self._lowest = (math.inf, math.inf)
         self._place = (math.inf,) * 4
@@ -28,6 +28,7 @@ class Descent:
         stance, now, stature, _ = glimpse
         if stance in (Stance.SEATED, Stance.LYING) or time - self._low_at > _RISING_S:
             self._began_at, self._lowest = time, (math.inf, math.inf)
+            self._has_rested = False
         self.is_at_rest = False
         self._has_stood |= stance is Stance.UPRIGHT
         if stance in REST_S:
@@ -37,9 +38,9 @@ class Descent:
             self._low_at = time
             self._lowest = min(self._lowest[0], now.y), min(self._lowest[1], now.top)
             self.is_at_rest = time - self._moved_at >= REST_S[stance]
-            self.is_at_rest |= time - self._began_at > (
-                _LONGEST_S if self._has_stood else REST_S[stance]
-            )
+            longest_s = _LONGEST_S if self._has_stood else REST_S[stance]
+            self.is_at_rest |= time - self._began_at > longest_s and not self._has_rested
+            self._has_rested |= time - self._moved_at >= REST_S[stance]
         rise = min(now.y - self._lowest[0], now.top - self._lowest[1])
         has_lasted = self._low_at - self._began_at > _SHORTEST_S
         return has_lasted and rise > _REBOUND * stature and not self.is_at_rest

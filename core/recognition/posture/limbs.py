@@ -51,8 +51,8 @@ class Limbs:
         hips, knees, ankles = points[_HIPS], points[_KNEES], points[_ANKLES]
         sizes = [math.dist(*points[_SHOULDERS]) / _SHOULDER_WIDTH, 1.0]
         sizes += [math.dist(neck, pelvis) / _TRUNK] * has_hips
-        sizes += map(math.dist, hips[has_knee], knees[has_knee])
-        sizes += map(math.dist, knees[has_ankle], ankles[has_ankle])
+        sizes += map(math.dist, hips[has_knee], knees[has_knee], strict=True)
+        sizes += map(math.dist, knees[has_ankle], ankles[has_ankle], strict=True)
         share = -math.expm1(-interval_s / _SIZE_S) if self._shin_px else 1
         shin_px = self._shin_px = self._shin_px + share * (max(sizes) - self._shin_px)
 

@@ -55,9 +55,7 @@ def test_walking_away_or_nearer_is_no_squat_and_no_jump(is_flat, near, far):
 @pytest.mark.parametrize("down_s", [0.4, 3])
 def test_a_deep_squat_lasts_for_as_long_as_it_is_held(is_flat, down_s):
     down = {"top": 900, "width": 560}
-    read = changes(is_flat, (1 + down_s, down), (25, down), (26, {}))
-    assert read in ("standing squat standing", "standing sit squat standing")
-    assert "sit" not in read or (is_flat and down_s == 3), "only a flat outline may be misled"
+    assert changes(is_flat, (1 + down_s, down), (25, down), (26, {})) == "standing squat standing"
 
 
 @both_kinds
