@@ -22,11 +22,13 @@ from kinetrace.app.outputs.log import EventLog, summarize
 from kinetrace.app.outputs.messages import Message
 from kinetrace.app.outputs.osc import osc_messages
 from kinetrace.app.outputs.websocket import WebSocketServer
-from kinetrace.core import Recognizer, load_model
-from kinetrace.core.frame import Frame, Modality
+from kinetrace.core import Recipe, Recognizer, read_takes, train
+from kinetrace.core.frame import Frame
 from kinetrace.core.landmarks import Landmarks, Poses
 from kinetrace.devices import open_source
+from kinetrace.devices.datasets import load_examples
 
+STREAM = "pose-streams/p1-01.pose.npz"  # It teaches the model, and every visitor moves like it
 HOURS, FPS = 8, 10
 VISIT_S, ARRIVAL_EVERY_S = (10, 50), 120
 DROP_OUT_S, DROP_OUT_EVERY_S = 20, 900
@@ -47,7 +49,7 @@ class CountingSender(OscSender):
 
 def day(data: Path) -> Iterator[tuple[float, Frame | None]]:
     """Each moment with its frame, which is None while the camera is out."""
-    with open_source(data / "pose-streams" / "p1-01.pose.npz") as source:
+    with open_source(data / STREAM) as source:
         recorded = [frame.poses for frame in islice(source, 3000) if frame.poses]
     moves = [marks for poses in recorded for marks in poses.people.values()]
     random, present = np.random.default_rng(0), {}
@@ -66,7 +68,8 @@ def day(data: Path) -> Iterator[tuple[float, Frame | None]]:
 
 def endurance(data: Path) -> None:
     """Nobody reads the OSC port, and a web page has connected and never reads."""
-    recognizer, now = Recognizer(load_model(modality=Modality.COLOR)), 0.0
+    model = train(read_takes(load_examples([data / STREAM]).examples), Recipe())
+    recognizer, now = Recognizer(model), 0.0
     with tempfile.TemporaryDirectory() as folder, socket.socket(type=socket.SOCK_DGRAM) as dead:
         dead.bind(("127.0.0.1", 0))
         osc, server = CountingSender(OscTarget(port=dead.getsockname()[1])), WebSocketServer(0)
