@@ -19,7 +19,7 @@ class Lattice:
         self.lens = lens
         self.stride = math.ceil(math.sqrt(lens.width * lens.height / MAX_CELLS))
         self._pixel_rays = ray_table(lens)
-        self._stepped = 1, self._pixel_rays
+        self._stepped = {1: self._pixel_rays}
         first = self.stride // 2
         self.rays = self._pixel_rays[first :: self.stride, first :: self.stride].copy()
         self.shape: tuple[int, int] = (self.rays.shape[0], self.rays.shape[1])
@@ -35,9 +35,9 @@ class Lattice:
 
     def rays_every(self, step_px: int) -> np.ndarray:
         """The rays of every `step_px`-th pixel, close together in memory."""
-        if self._stepped[0] != step_px:
-            self._stepped = step_px, self._pixel_rays[::step_px, ::step_px].copy()
-        return self._stepped[1]
+        if step_px not in self._stepped:
+            self._stepped[step_px] = self._pixel_rays[::step_px, ::step_px].copy()
+        return self._stepped[step_px]
 
     def points(self, cells: np.ndarray, where: np.ndarray) -> np.ndarray:
         """The points (n, 3) of the cells in a mask: x rightwards, y up, z away."""
