@@ -1,4 +1,4 @@
-"""Measure what reaches other programs, for docs/installations.md.
+"""Measure what reaches other programs, for docs/results.md and docs/speed.md.
 
     python -m benchmarks.outputs [PART...] [--data DATA]
 

@@ -153,6 +153,13 @@ class Bindings:
         return frozenset(binding.label for binding in self.gestures)
 
     @property
+    def slider_names(self) -> set[str]:
+        values = (control.value for control in self.controls)
+        return {
+            value.removeprefix(SLIDER_PREFIX) for value in values if value not in CONTROL_VALUES
+        }
+
+    @property
     def uses_desktop(self) -> bool:
         return bool(self.pointer) or any(binding.uses_desktop for binding in self.gestures)
 

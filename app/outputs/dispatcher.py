@@ -104,7 +104,10 @@ class Dispatcher:
     def problem(self) -> str:
         """What has gone wrong with an output, in words, or empty."""
         with self._lock:
-            return "\n".join(sink.problem for sink in self._sinks() if sink.problem)
+            problems = [sink.problem for sink in self._sinks() if sink.problem]
+            for name in sorted(self._bindings.slider_names - self._sliders.keys()):
+                problems.append(f"A MIDI control follows the slider “{name}”, which is not taught.")
+            return "\n".join(problems)
 
     def set_paused(self, is_paused: bool) -> None:
         """While paused, only who comes and goes is told, and only a pausing gesture acts."""

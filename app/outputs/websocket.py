@@ -46,7 +46,7 @@ class WebSocketServer(Receiver):
     """
 
     def __init__(self, port: int, origins: Collection[str] = ()) -> None:
-        self._origins = {"file://", *map(parse_origin, origins)}
+        self._origins = set(map(parse_origin, origins))
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:

@@ -1,10 +1,13 @@
 """`recognize` with a project, with outputs, and on a recording that plays as if live."""
 
 import shutil
+from collections import defaultdict
 
+import numpy as np
 import pytest
 
 from kinetrace.app.outputs import Binding, Bindings, OscTarget, save_bindings
+from kinetrace.app.outputs.osc import OscSender, osc_messages
 from kinetrace.app.project import Project
 from kinetrace.app.settings import change_settings
 from kinetrace.core.models.model import Model
@@ -112,3 +115,28 @@ def test_a_looped_recording_is_a_new_visit_each_round(files, project, osc_receiv
         *(("/kinetrace/enter", 1, 1), ("/kinetrace/leave", 1, 1)),
         *(("/kinetrace/enter", 2, 1), ("/kinetrace/leave", 2, 1)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("clip", "landmarks"),
+    [("utd-mhad/a3_s3_t1_depth.mat", {}), ("iri-gestures/held/stop/s3_4m.mp4", {"body": 99})],
+)
+def test_a_real_right_hand_is_sent_as_rising_in_depth_and_in_colour(
+    data, monkeypatch, osc_receiver, clip, landmarks
+):
+    sent = defaultdict(list)
+
+    def note(_, *messages):
+        for address, numbers in (each for message in messages for each in osc_messages(message)):
+            sent[address.removeprefix("/kinetrace/slot/1/")].append(numbers)
+
+    monkeypatch.setattr(OscSender, "tell", note)  # A port's buffer would not hold them all
+    assert (
+        run("recognize", data / clip, "--osc", osc_receiver.port, "--values", "--landmarks").code
+        == 0
+    )
+    right, left = (np.array(sent[f"{side}_reach"])[:, 1] for side in ("right", "left"))
+    assert right[0] < 0.1 and right.max() > 0.5 and left.max() < 0.1
+    assert 2 < sent["position"][-1][2] < 5
+    assert 0.1 < max(z for _, _, z in sent["right_hand"]) < 0.8
+    assert {name: len(sent[name][0]) for name in ("body",) if name in sent} == landmarks

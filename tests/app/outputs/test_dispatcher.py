@@ -244,6 +244,13 @@ def test_a_hand_and_a_taught_slider_drive_midi_controls(play):
     assert [m[1] for m in result.osc("slot/1/slider/a%20b")] == pytest.approx([10, 10, 20], abs=0.2)
 
 
+def test_a_binding_that_can_never_act_is_pointed_out():
+    gestures = Binding("Wave"), Binding("clap"), Binding("posture:lie")
+    bindings = Bindings(gestures, controls=(ControlBinding("slider:gone", 1),))
+    assert "“gone”" in Dispatcher(bindings).problem
+    assert "no gesture “Wave”, so" in bindings.unknown_to(["wave", "clap"])
+
+
 def test_the_pointer_follows_the_hand_and_one_dwell_is_one_click(play):
     places = [(0, -1.3)] * 20 + [(0.25, 0)] * 3 + [(0.7, 0.375)] * 35
     script = [step(n / 15, person(marks=landmarks(right=at))) for n, at in enumerate(places)]

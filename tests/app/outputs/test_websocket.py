@@ -71,10 +71,11 @@ def test_a_page_that_comes_late_learns_who_is_there_and_hears_them_leave():
 def test_only_this_computers_pages_and_named_sites_are_let_in(origin, host, is_let_in):
     with serving("https://Mine.example/") as (_, server):
         if is_let_in:
-            page(server, host, origin=origin).close()
+            with page(server, host, origin=origin):
+                wait_for(lambda: server.page_count)
         else:
-            with pytest.raises(InvalidStatus, match="403"):
-                page(server, host, origin=origin)
+            with pytest.raises(InvalidStatus, match="403"), page(server, host, origin=origin):
+                pass
 
 
 def test_a_stalled_page_loses_old_values_but_not_the_leave():

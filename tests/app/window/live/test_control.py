@@ -96,6 +96,18 @@ def test_the_form_keeps_every_field_and_tests_what_it_shows(
     assert dialog.note.text() == "Test: sent OSC, MIDI is off."
 
 
+def test_a_key_is_tested_only_once_another_program_is_in_front(panel, pressed, until):
+    dialog = add(panel, "Gesture")
+    dialog.key.setEditText("a")
+    dialog.isActiveWindow = lambda: True
+    dialog.test_button.click()
+    until(lambda: "still in front" in dialog.error.text())
+    dialog.isActiveWindow = lambda: False
+    dialog.test_button.click()
+    until(lambda: len(pressed) == 2)
+    assert (pressed, dialog.note.text()) == (["+a", "-a"], "Test: pressed a.")
+
+
 def test_a_key_that_does_not_exist_is_explained_in_the_open_form(panel, workspace, qtbot):
     dialog = fill_dialog(panel, qtbot, "banana")
     assert dialog.isVisible()
