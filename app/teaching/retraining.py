@@ -68,6 +68,7 @@ def retrain(
     progress("Saving", 0, 1)
     with project.replacing_model() as path:
         save_model(made, path)
-    if takes:
-        keep_report(project, data, recipe, bool(base.vocabularies))
+    if made is base:
+        return []
+    keep_report(project, data, recipe, bool(base.vocabularies))
     return [take.path for take in takes]

@@ -147,7 +147,7 @@ class Corrections(QObject):
         self._training = None  # So that choosing it is not taken for a change of mind
         self._workspace.choose(choice)
         if self.last and self.last.path not in used:
-            self._report("Training has left it out; Train says why.")
+            self._report("The model could learn nothing from it.")
         else:
             self._report("The new model is live.")
 

@@ -138,10 +138,13 @@ class Feed:
                 self.model, self.model_problem = models.for_modality(frame.modality), ""
             except KinetraceError as error:
                 self.model, self.model_problem = None, str(error)
-            self._recognizer = Recognizer(self.model, self.tuning, trust_scale=True)
+            if self._recognizer and self._built_for and self._built_for[1] is frame.modality:
+                self._recognizer.use_model(self.model)  # People keep their numbers
+            else:
+                self._recognizer = Recognizer(self.model, self.tuning, trust_scale=True)
+                if outputs:
+                    outputs.finish()
             self._built_for = (models, frame.modality)
-            if outputs:
-                outputs.finish()
         bound = outputs.bound_labels if outputs else frozenset()
         if (tuning := with_bound_labels(self.tuning, bound)) != self._recognizer.tuning:
             self._recognizer.tuning = tuning

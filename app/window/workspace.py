@@ -114,7 +114,6 @@ class Workspace(QObject):
         """As `use_model`, without waiting for the file: if it is bad, the screens will say so."""
         self.models = models
         self.live.set_models(models)
-        self.select_person(None)  # People are numbered afresh
         if keep:
             self.keep(model=model_setting(self.project, models.path))
         self.model_changed.emit()

@@ -36,6 +36,7 @@ class ActionsPanel(QWidget):
         self._workspace = workspace
         self._model: Model | None = None
         self._labels: list[str] = []
+        self._own: set[str] = set()
         self.sensitivity = TuningSlider(
             workspace,
             "sensitivity",
@@ -102,7 +103,8 @@ class ActionsPanel(QWidget):
         self.list.clear()
         if model is None:
             return
-        own, defaults, kinds = self._own_labels(), set(model.default_labels), model.kinds
+        self._own = own = _own_labels(model)
+        defaults, kinds = set(model.default_labels), model.kinds
         self._labels = sorted(
             model.labels,
             key=lambda name: (
@@ -119,15 +121,8 @@ class ActionsPanel(QWidget):
             if label in defaults:
                 item.setForeground(theme.label_color(label))
 
-    def _own_labels(self) -> set[str]:
-        """Those that the user taught, in a manner that we cannot know."""
-        if self._model is None or self._workspace.models.path is None:
-            return set()
-        _, *added_to = self._model.vocabularies
-        return set(self._model.labels).difference(*(each.labels for each in added_to))
-
     def _can_show(self, label: str) -> bool:
-        return label in DEMONSTRATIONS and label not in self._own_labels()
+        return label in DEMONSTRATIONS and label not in self._own
 
     def _demonstrate(self, item: QListWidgetItem | None) -> None:
         label = self._labels[self.list.row(item)] if item else ""
@@ -162,3 +157,13 @@ class ActionsPanel(QWidget):
                 disabled_labels=tuning.disabled_labels.difference(self._labels),
             )
         )
+
+
+def _own_labels(model: Model) -> set[str]:
+    """Those that the user taught, in a manner that we cannot know.
+
+    The bundled vocabulary bears no mark, wherever it is copied to, but it has most of our names.
+    """
+    names = DEMONSTRATIONS.keys()
+    bundled = (v.labels for v in model.vocabularies if 2 * len(names & set(v.labels)) >= len(names))
+    return set(model.labels).difference(*bundled)

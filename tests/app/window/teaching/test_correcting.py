@@ -9,8 +9,10 @@ from kinetrace.core.models.file import load_model
 
 def perform(live, until, action):
     until(lambda: live.shown.frame.time > 2)
+    done = len(live.source.labels)
     live.source.perform(action)
-    until(lambda: live.source.labels and live.shown.frame.time > live.source.labels[-1].end + 1.5)
+    until(lambda: len(live.source.labels) > done)
+    until(lambda: live.shown.frame.time > live.source.labels[-1].end + 1.5)
 
 
 def test_a_missed_gesture_is_learned_beside_the_bundled_ones_and_can_be_undone(
@@ -56,3 +58,21 @@ def test_a_wrong_event_is_saved_even_if_the_window_closes_at_once(
     (take,), _ = list_takes(workspace.project)
     assert (take.label.label, take.label.subject) == (NOTHING, "simulated")
     assert take.label.end - take.label.start >= event.end - event.start
+
+
+def test_a_wrong_event_does_not_come_again_and_other_gestures_still_do(
+    main_window, open_record, click, until
+):
+    open_record()
+    click(main_window.tabs["Live"])
+    screen, live = main_window.screens["Live"], main_window.workspace.live
+    perform(live, until, "swipe_left")
+    bundled = live.model
+    click(screen.corrector.wrong_button)
+    until(lambda: not Corrections.of(main_window.workspace).is_busy)
+    assert "The new model is live" in screen.correction.text()
+    until(lambda: live.model is not bundled)
+    live.events.clear()
+    for action in ("swipe_left", "wave"):
+        perform(live, until, action)
+    assert [(event.label, event.person) for event in live.events] == [("wave", 1)]
