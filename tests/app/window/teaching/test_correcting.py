@@ -8,11 +8,18 @@ from kinetrace.core.models.file import load_model
 
 
 def perform(live, until, action):
-    until(lambda: live.shown.frame.time > 2)
+    rested_s = live.shown.frame.time + 1.5
+    until(lambda: live.shown.frame.time > rested_s)
     done = len(live.source.labels)
     live.source.perform(action)
     until(lambda: len(live.source.labels) > done)
     until(lambda: live.shown.frame.time > live.source.labels[-1].end + 1.5)
+
+
+def await_training(workspace, until):
+    workspace.live.paused = True  # The performer would take all the processor there is
+    until(lambda: not Corrections.of(workspace).is_busy)
+    workspace.live.paused = False
 
 
 def test_a_missed_gesture_is_learned_beside_the_bundled_ones_and_can_be_undone(
@@ -21,7 +28,7 @@ def test_a_missed_gesture_is_learned_beside_the_bundled_ones_and_can_be_undone(
     open_record()
     click(main_window.tabs["Live"])
     screen, workspace = main_window.screens["Live"], main_window.workspace
-    live, corrections = workspace.live, Corrections.of(workspace)
+    live = workspace.live
     perform(live, until, "salute")
     assert not workspace.project.folder.exists(), "nothing is saved unless asked"
 
@@ -29,16 +36,16 @@ def test_a_missed_gesture_is_learned_beside_the_bundled_ones_and_can_be_undone(
     menu.popup(screen.pos())
     entry = next(each for each in menu.actions() if each.text() == "push")
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(entry).center())
-    until(lambda: not corrections.is_busy)
+    await_training(workspace, until)
     assert "The new model is live" in screen.correction.text()
     until(lambda: live.model and len(live.model.vocabularies) > len(load_model().vocabularies))
     assert set(live.model.labels) == set(load_model().labels)
     live.events.clear()
-    live.source.perform("salute")
-    until(lambda: "push" in [event.label for event in live.events])
+    perform(live, until, "salute")
+    assert [event.label for event in live.events] == ["push"]
 
     click(screen.correction.undo_button)
-    until(lambda: not corrections.is_busy)
+    await_training(workspace, until)
     assert list_takes(workspace.project)[0] == []
     until(lambda: len(live.model.vocabularies) == len(load_model().vocabularies))
 
@@ -69,7 +76,7 @@ def test_a_wrong_event_does_not_come_again_and_other_gestures_still_do(
     perform(live, until, "swipe_left")
     bundled = live.model
     click(screen.corrector.wrong_button)
-    until(lambda: not Corrections.of(main_window.workspace).is_busy)
+    await_training(main_window.workspace, until)
     assert "The new model is live" in screen.correction.text()
     until(lambda: live.model is not bundled)
     live.events.clear()
