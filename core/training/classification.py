@@ -76,7 +76,7 @@ def describe_takes(
 
 
 def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]:
-    """Those that the classifier can have of all the takes. The papers' methods have no landmarks."""
+    """Those that the classifier can have of all takes. The papers' methods have no landmarks."""
     seen = [take for take in takes if take.observations]
     takes_landmarks = describer(recipe) is default.describe
     if all(take.has_motion for take in seen):

@@ -18,11 +18,11 @@ _FOLDS = 3
 _REPLAYS_A_LABEL = 60
 _MOST_REPLAYS = 3000
 _POSITIVES, _NEGATIVES = 5, 7  # Moments of each replay
-_EVERYDAY_ROWS = 30_000  # What everyday movement weighs, beside each label's 300 positives
+_EVERYDAY_ROWS = 60_000  # What everyday movement weighs, beside each label's 300 positives
 _PENALTY = 3.0
 _THRESHOLD_SHARE = 0.55  # Of a held-out take's usual peak
 _HIGHEST_SHARE = 0.85
-_EVERYDAY_SPREADS = 12  # Everyday movement's rare peaks, in multiples of its root mean square
+_EVERYDAY_SPREADS = 14  # Everyday movement's rare peaks, in multiples of its root mean square
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Telling from the takes what kind of gesture each label is, and which part of the body makes it."""
+"""Telling from the takes each gesture's kind, and which part of the body makes it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

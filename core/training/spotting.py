@@ -1,4 +1,4 @@
-"""Training on the motion history: takes are played as streams, and the spotter learns from windows."""
+"""Training on the motion history: the spotter learns from windows of takes played as streams."""
 
 import math
 from collections.abc import Sequence

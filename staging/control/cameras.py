@@ -1,19 +1,26 @@
 """Skeletons as the landmarks that a camera's tracker would give."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kinetrace.core.landmarks import BODY_POINTS, HAND_POINTS, Joint, Landmarks
+from kinetrace.core.frame import Frame
+from kinetrace.core.landmarks import BODY_POINTS, HAND_POINTS, Joint, Landmarks, Poses
 from kinetrace.core.representation.landmarks.poses import PoseNormaliser, resampled
+from kinetrace.core.tracking.depth.joints import LANDMARK_ROWS, JointTracker
 from kinetrace.core.training.augmentation.poses import drift
 from kinetrace.core.training.augmentation.variation import rotation
+from staging import Conditions
 from staging import skeletons as sk
+from staging.capsules import CapsuleFilm
 from staging.control.hands import hand_points, restless_shapes
 
 PICTURE = (640, 480)
+_LARGEST_PICTURE = (1280, 1280)
 _FOCAL_PX = 560.0
 _PALM_MM = 90.0
+_SPACING_MM = 16.0
 _ROWS = {
     Joint.NOSE: [sk.HEAD],
     Joint.LEFT_SHOULDER: sk.SHOULDERS,
@@ -48,9 +55,10 @@ class Track(NamedTuple):
             return poses
         return resampled(seen.astype(float), poses[seen], np.arange(len(poses), dtype=float))
 
-    def landmarks(self, index: int) -> Landmarks:
-        body, hands, head = self.bodies[index], self.hands[index], self.heads[index]
-        return Landmarks(body, hands, head, body[:, :3] if self.is_metric else None)
+    def frames(self) -> Iterator[Frame]:
+        """As a landmark file would give them."""
+        for n, parts in enumerate(zip(self.bodies, self.hands, self.heads, strict=True)):
+            yield Frame(n / sk.RATE_HZ, poses=Poses(_LARGEST_PICTURE, {1: Landmarks(*parts)}))
 
 
 def in_space(joints_mm: np.ndarray) -> Track:
@@ -68,6 +76,33 @@ def turned(joints_mm: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     centre_mm = np.median(joints_mm[:, sk.SHOULDERS].mean(axis=1), axis=0)
     matrix = rotation(*rng.triangular(-1, 0, 1, 3) * (40, 20, 6))
     return ((joints_mm - centre_mm) @ matrix.T).astype(np.float32)
+
+
+def through_depth_camera(joints_mm: np.ndarray, rng: np.random.Generator) -> Track:
+    """Drawn as a capsule body, whose joints Kinetrace's own tracker then finds."""
+    turn_deg, distance_mm = rng.triangular(-35, 0, 35), rng.uniform(1800, 3800)
+    conditions = Conditions(fps=sk.RATE_HZ, turn_deg=turn_deg, distance_mm=distance_mm)
+    film, tracker = CapsuleFilm(joints_mm, conditions, int(rng.integers(1 << 30))), JointTracker()
+    bodies = np.full((len(joints_mm), BODY_POINTS, 4), np.nan, np.float32)
+    for body, points_mm in zip(bodies, film.points(_SPACING_MM), strict=True):
+        if (joints := tracker.step(points_mm, _SPACING_MM, 1 / sk.RATE_HZ)) is not None:
+            body[list(LANDMARK_ROWS)] = joints
+    return Track.of_bodies(bodies, is_metric=True)
+
+
+def projected(joints_mm: np.ndarray, rng: np.random.Generator) -> Track:
+    """Straight into a picture, from 2 to 3.5 m, with half a pixel of noise and no other fault."""
+    bodies = in_space(joints_mm - np.median(joints_mm[:, sk.SHOULDERS], axis=(0, 1))).bodies
+    _project(bodies, rng.uniform(2000, 3500), 300)
+    bodies[..., :3] += rng.normal(0, 0.5, bodies[..., :3].shape)
+    return Track.of_bodies(bodies, is_metric=False)
+
+
+def _project(points: np.ndarray, distance_mm: float, lift_mm: float) -> None:
+    points[..., 1] += lift_mm
+    away_mm = np.maximum(distance_mm + points[..., 2:3], 300)
+    points[..., :2] = points[..., :2] * (_FOCAL_PX / away_mm) * (1, -1) + np.divide(PICTURE, 2)
+    points[..., 2] *= _FOCAL_PX / distance_mm
 
 
 def through_webcam(
@@ -96,24 +131,21 @@ def through_webcam(
     hands[~is_seen | (rng.random() < 0.2)] = np.nan
 
     lift_mm = rng.uniform(-150, 450)
-    for points in (bodies, hands):
-        points[..., 1] += lift_mm
-        away_mm = np.maximum(distance_mm + points[..., 2:3], 300)
-        points[..., :2] = points[..., :2] * (_FOCAL_PX / away_mm) * (1, -1) + np.divide(PICTURE, 2)
-        points[..., 2] *= _FOCAL_PX / distance_mm
+    _project(bodies, distance_mm, lift_mm)
+    _project(hands, distance_mm, lift_mm)
     px_a_mm, chance = _FOCAL_PX / distance_mm, rng.random()
-    if chance < 0.65:
+    if chance < 0.55:
         bodies[..., 2] *= rng.uniform(1.2, 2.8)
         wander = drift(count, 2, rng.uniform(2, 10), rng) * rng.uniform(0.2, 1) + rng.normal(
             -0.5, 0.9, 2
         )
         bodies[:, _ARMS, 2] += np.tile(wander, 5) * 170 * px_a_mm
-    elif chance < 0.72:  # Another program's landmark file may have no z
+    elif chance < 0.62:  # Another program's landmark file may have no z
         bodies[..., 2] = 0
     if rng.random() < 0.35:  # Waist up, or at a desk
         edge_px = np.median(bodies[:, 11, 1]) + rng.uniform(220, 480) * px_a_mm
         bodies[..., 3] *= np.nan_to_num((edge_px - bodies[..., 1]) / (80 * px_a_mm)).clip(0.01, 1)
-    for first in np.flatnonzero(rng.random(count) < 0.01 * (rng.random() < 0.3)):
+    for first in np.flatnonzero(rng.random(count) < 0.005 * (rng.random() < 0.3)):
         swapped = bodies[first : first + rng.integers(1, 3)]
         swapped[:, _ARMS] = swapped[:, _ARMS.reshape(-1, 2)[:, ::-1].ravel()]
     return Track(bodies, hands.astype(np.float32), np.full((count, 3), np.nan, "f"), False)

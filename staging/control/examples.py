@@ -9,16 +9,17 @@ from kinetrace.core.frame import Modality
 from kinetrace.core.representation.landmarks.layout import FINGERS, HAND, RIGHT, mirrored
 from kinetrace.core.training.augmentation.poses import vary_poses
 from staging.control import performer
-from staging.control.cameras import in_space, through_webcam, turned
+from staging.control.cameras import in_space, through_depth_camera, through_webcam, turned
 from staging.control.corpus import Clip
 from staging.control.targets import ARM_LABELS, FINGER_LABELS, LABELS, targets_of
 from staging.skeletons import mirrored as mirrored_joints
 
+_CAPSULE_SHARE = 0.08  # Of depth's pieces are drawn and tracked, which is slow. The rest are exact
 _PIECE = 200  # Samples that share one camera and one variation
 # How often each set is gone through: the small sets with real gestures most.
 _ROUNDS = {
     "kinder-gator": 5,
-    "msrc12": 0.5,
+    "msrc12": 0.4,
     "utd-mhad": 5,
     "msr-action3d": 3,
     "kard": 3,
@@ -92,6 +93,10 @@ def _seen(
     shapes: np.ndarray | None = None,
 ) -> np.ndarray:
     if modality is Modality.DEPTH:
+        if rng.random() < _CAPSULE_SHARE:
+            poses = through_depth_camera(joints_mm, rng).poses()
+            if np.isfinite(poses[:, 0]).all():
+                return poses
         return in_space(turned(joints_mm, rng)).poses()
     return through_webcam(joints_mm, rng, shapes).poses()
 
@@ -102,13 +107,14 @@ def _varied(poses: np.ndarray, targets: np.ndarray, rng: np.random.Generator) ->
 
 
 def rows_of(
-    pieces: Iterator[Piece], part: BodyPart, rng: np.random.Generator
+    pieces: Sequence[Piece], part: BodyPart, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Features and targets, with few of the many moments at which the right hand only hangs."""
     features, wanted = [], []
     columns = [
         LABELS.index(label) for label in (ARM_LABELS if part is BodyPart.ARMS else FINGER_LABELS)
     ]
+    brief = [LABELS[column].startswith(("swipe", "circle", "push")) for column in columns]
     for poses, targets in pieces:
         for view, seen in enumerate((poses, mirrored(poses))):
             own = targets[:, view, columns]
@@ -118,7 +124,10 @@ def rows_of(
                 has_fingers = np.isfinite(seen[:, RIGHT + FINGERS])
                 own[~has_fingers & (own == 1).any(axis=1)] = np.nan
                 chance = np.where(has_fingers, 0.12, 0.004)
-            chance[(own == 1).any(axis=1)] = 0.5
+            # A one-off gesture has only a few moments, and a lasting one many that are alike.
+            is_brief = (own[:, brief] == 1).any(axis=1)
+            chance[(own == 1).any(axis=1)] = 0.35
+            chance[np.convolve(is_brief, np.ones(3), "same") > 0] = 1
             moments = np.flatnonzero((rng.random(len(seen)) < chance) & ~np.isnan(own).all(axis=1))
             features.append(describe_moments(part, seen, moments).astype(np.float16))
             wanted.append(own[moments].astype(np.float16))

@@ -116,7 +116,7 @@ def wave(p: Performance, both: bool = False) -> None:
 
 def swipe(p: Performance) -> None:
     inwards = p.rng.random() < 0.6
-    length = p.rng.uniform(0.7, 2.1)
+    length = p.rng.uniform(0.55, 2.1)
     middle = p.between((-0.75, -0.15), (-0.65, 0.45), (-1.3, -0.5))
     way = (
         (1 if inwards else -1) * length * np.array([1, p.rng.normal(0, 0.12), p.rng.normal(0, 0.1)])
@@ -149,13 +149,16 @@ def push(p: Performance) -> None:
     both = p.rng.random() < 0.2
     near = p.between((-0.7, -0.2 - 0.2 * both), (-0.5, 0.25), (-0.75, -0.35))
     far = near * (1, 1, 0) + p.between((-0.1, 0.15), (-0.05, 0.25), (-1.75, -1.35))
-    p.lift(near, both)
-    p.pause(0, 0.8)
+    is_direct = p.rng.random() < 0.35  # Straight from where the hand is, and back there
+    back = p.hand if is_direct else near - (0, p.rng.uniform(0, 0.4), 0)
+    if not is_direct:
+        p.lift(near, both)
+        p.pause(0, 0.8)
     since = p.now
-    p.go(far, p.rng.uniform(0.3, 0.65), both, bow=0.06)
-    p.pause(0.03, 0.35)
+    p.go(far, p.rng.uniform(0.3, 0.65) + 0.3 * is_direct, both, bow=0.06)
+    p.pause(0.03, 0.45)
     p.shape(hands.open_palm(p.rng), since - 0.2)
-    p.go(near - (0, p.rng.uniform(0, 0.4), 0), p.rng.uniform(0.35, 0.7), both, bow=0.06)
+    p.go(back, p.rng.uniform(0.35, 0.7) + 0.3 * is_direct, both, bow=0.06)
     p.label("push", since)
 
 
@@ -187,7 +190,7 @@ def clap(p: Performance) -> None:
     contact = p.between((-0.11, -0.04), (-0.8, 0.1), (-1.1, -0.55))
     gap, hz = p.rng.uniform(0.15, 0.55), p.rng.uniform(1.6, 3.4)
     p.lift(contact - (gap, 0, 0), both=True)
-    since, seconds = p.now, (p.rng.integers(2, 8) - p.rng.uniform(0, 0.5)) / hz
+    since, seconds = p.now, (p.rng.integers(3, 9) - p.rng.uniform(0, 0.5)) / hz
     p.trace(seconds, lambda t: (1 - np.abs(np.cos(np.pi * hz * t)))[:, None] * (gap, 0, 0), True)
     p.label("clap", since)
 
@@ -225,7 +228,7 @@ def reach(p: Performance) -> None:
     """Points, takes something, or leaves a hand somewhere."""
     for _ in range(p.rng.integers(1, 3)):
         p.lift(p.between((-2.1, 0.2), (-1.1, 0.4), (-1.6, 0)))
-        p.pause(0.9, 2.5)
+        p.pause(1.2, 3)
 
 
 def touch_face(p: Performance) -> None:
@@ -236,6 +239,32 @@ def touch_face(p: Performance) -> None:
         way = p.rng.normal(0, 0.04, 3) * (0.7, 1.4, 1)
         _swing(p, p.rng.uniform(0.3, 2.5), way, p.rng.uniform(1, 4), both)
     p.pause(0.15, 3)
+
+
+def join_hands(p: Performance) -> None:
+    """Clasps them, opens a book, rubs them, or taps one on the other."""
+    place = p.between((-0.14, -0.02), (-0.9, 0.1), (-1.0, -0.45))
+    if p.rng.random() < 0.4:
+        p.lift(place - (p.rng.uniform(0.2, 0.5), 0, 0), both=True)
+    p.lift(place, both=True)
+    p.pause(0, 0.6)
+    chance = p.rng.random()
+    if chance < 0.5:
+        way = p.rng.normal(0, (0.04, 0.14, 0.1))
+        _swing(p, p.rng.uniform(0.4, 1.8), way, p.rng.uniform(1.2, 3.2), p.rng.random() < 0.3)
+    elif chance < 0.75:
+        for _ in range(p.rng.integers(1, 3)):
+            p.go(place - (p.rng.uniform(0.08, 0.3), 0, 0), p.rng.uniform(0.35, 0.6), both=True)
+            p.pause(0, 0.4)
+            p.go(place, p.rng.uniform(0.3, 0.6), both=True)
+    p.pause(0.1, 2.5)
+
+
+def write_on_board(p: Performance) -> None:
+    place = p.between((-0.9, 0), (0, 1.2), (-1.5, -0.9))
+    p.lift(place)
+    for _ in range(p.rng.integers(5, 14)):
+        p.go(place + p.rng.normal(0, (0.06, 0.08, 0.02)), p.rng.uniform(0.15, 0.5))
 
 
 def talk(p: Performance) -> None:
@@ -259,10 +288,11 @@ type Movement = Callable[[Performance], None]
 MOVEMENTS: tuple[Movement, ...] = (
     *(wave, swipe) * 4,
     *(swipe_vertically, push, circle, raise_hand, reach, touch_face, talk) * 2,
+    *(join_hands, join_hands, write_on_board),
     *(hand_sign,) * 3,
     *(clap, arms_up, arms_out, lambda p: wave(p, both=True)),
 )
-EVERYDAY_MOVEMENTS = (reach, touch_face, talk)
+EVERYDAY_MOVEMENTS = (reach, touch_face, talk, join_hands)
 
 
 def perform(

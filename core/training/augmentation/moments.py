@@ -18,7 +18,7 @@ _FADING = 8  # And after
 _BLEND = 5
 _NEAR_MISS_SHARE = 0.3
 _SLIGHT = 0.3  # Of a gesture's size: this much of it is a twitch
-STRENGTH = 1.0
+_STRENGTH = 1.3  # Of the variation: more than the bundled gestures get, since the takes are few
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -141,5 +141,5 @@ def _joined(before: np.ndarray, poses: np.ndarray, pause: int) -> np.ndarray:
 def _varied(
     poses: np.ndarray, wanted: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    varied, places = vary_poses(np.asarray(poses, np.float32), rng, STRENGTH)
+    varied, places = vary_poses(np.asarray(poses, np.float32), rng, _STRENGTH)
     return varied, wanted[np.rint(places).astype(int)]
