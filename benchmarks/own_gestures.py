@@ -25,6 +25,7 @@ from staging.control.small import SMALL_GESTURES, stillest, with_small_gestures
 from staging.skeletons import RATE_HZ
 
 _TAKES = 3
+_IDLERS = 8
 _LOOSE_S = 0.5  # The ranges of pose-streams mark a part of each stroke
 
 
@@ -94,8 +95,11 @@ def video(data: Path, people: Sequence[str], cache: Path | None) -> Counter[str]
 def small(data: Path, people: Sequence[str], has_details: bool) -> dict[str, Counter[str]]:
     totals = {name: Counter[str]() for name in (*SMALL_GESTURES, "all")}
     clips = [c for c in corpus.stream_clips(data) if c.person in people and c.track]
-    for seed, clip in enumerate(clips[:: max(len(clips) // 4, 1)]):
-        rng, idle = np.random.default_rng(seed), stillest(clip.track.bodies, int(3 * RATE_HZ))
+    stills = sorted(
+        (stillest(clip.track.bodies, int(3 * RATE_HZ)) for clip in clips), key=lambda s: s[0]
+    )
+    for seed, (_, idle) in enumerate(stills[:_IDLERS]):
+        rng = np.random.default_rng(seed)
         model = taught(*with_small_gestures(idle, SMALL_GESTURES * _TAKES, rng, has_details))
         track, labels = with_small_gestures(idle, SMALL_GESTURES * 8, rng, has_details)
         events = list(Recognizer(model).events(track.frames()))

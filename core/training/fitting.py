@@ -21,7 +21,8 @@ from kinetrace.core.training.classification import (
     independent_groups,
     representations_of,
 )
-from kinetrace.core.training.gestures import Plan, fit_detectors, plan_gestures
+from kinetrace.core.training.gestures import fit_detectors
+from kinetrace.core.training.plans import Plan, plan_gestures
 from kinetrace.core.training.reading.takes import Take
 from kinetrace.core.training.spotting import fit_spotting
 

@@ -1,8 +1,8 @@
-"""Telling from the takes each gesture's kind, and which part of the body makes it."""
+"""Sharing out the takes among the detectors, as their gestures and as their negatives."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,75 +15,21 @@ from kinetrace.core.parallel import map_on_all_cores
 from kinetrace.core.progress import Progress
 from kinetrace.core.recognition.gestures import play
 from kinetrace.core.recognition.steps import Tuning
-from kinetrace.core.representation.landmarks.layout import FINGERS, HAND, LEFT, RIGHT, mirrored
-from kinetrace.core.representation.motion.gradients import CELLS
+from kinetrace.core.representation.landmarks.layout import mirrored
 from kinetrace.core.timing import SAMPLE_S
 from kinetrace.core.training.augmentation.moments import Demonstration, wanted_of
 from kinetrace.core.training.augmentation.variation import mirrored_label
 from kinetrace.core.training.classification import independent_groups, label_of_copy
 from kinetrace.core.training.detectors import fit_detector
 from kinetrace.core.training.everyday import load_everyday
+from kinetrace.core.training.plans import Plan
 from kinetrace.core.training.reading.excursions import (
-    Excursion,
     PoseTrack,
-    find_excursion,
-    moving_part,
 )
 from kinetrace.core.training.reading.takes import Take
 
-_LEGS_SHARE = 0.3  # Of the motion. Landmarks follow the upper body, so this is the spotter's
-_FINGERS_SEEN_SHARE = 0.75
 _PIECE_SAMPLES = 60
 _MOST_PIECES = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """How one label is detected."""
-
-    part: BodyPart
-    kind: GestureKind
-
-
-def plan_gestures(gestures: Sequence[Take]) -> dict[str, Plan]:
-    """For each label that its landmarks show."""
-    by_label = defaultdict(list)
-    for take in gestures:
-        by_label[take.label].append(take)
-    plans = {}
-    for label, takes in by_label.items():
-        tracks = [take.track for take in takes if take.track]
-        part = moving_part(tracks) if 2 * len(tracks) > len(takes) else None
-        if (
-            takes[0].has_motion
-            and np.median([_legs_share(take) for take in takes[:5]]) > _LEGS_SHARE
-        ):
-            continue
-        if part is None and not takes[0].has_motion:
-            part = BodyPart.ARMS  # Whose features also hold the trunk's travel
-        if part is None or not tracks:
-            continue
-        excursions = [find_excursion(track, part) for track in tracks]
-        kind = Counter(each.kind for each in excursions).most_common(1)[0][0]
-        shapes = map(_shows_a_hand_shape, tracks, excursions, strict=True)
-        if part is BodyPart.ARMS and kind is GestureKind.HELD and sum(shapes) > len(tracks) / 2:
-            part = BodyPart.FINGERS
-        plans[label] = Plan(part, kind)
-    return plans
-
-
-def _legs_share(take: Take) -> float:
-    front = sum(sample.histogram for sample in take.action_samples()).reshape(3, CELLS, -1)[0]
-    return float(front[3:].sum() / (front.sum() + 1e-9))
-
-
-def _shows_a_hand_shape(track: PoseTrack, excursion: Excursion) -> bool:
-    """One hand that is held up before the body, with its fingers in sight."""
-    held = track.poses[excursion.settled : excursion.leaves + 1]
-    side = LEFT if excursion.is_left else RIGHT
-    x, y = np.median(held[:, side + HAND : side + HAND + 2], axis=0)
-    is_seen = np.isfinite(held[:, side + FINGERS]).mean() >= _FINGERS_SEEN_SHARE
-    return bool(is_seen and not excursion.is_two_sided and abs(x) < 1.2 and y < 0.7)
 
 
 def fit_detectors(
@@ -134,10 +80,8 @@ def fit_detectors(
 def _demonstrations(take: Take, group: int, plan: Plan | None) -> list[Demonstration]:
     track = take.track
     assert track
-    if plan:
-        # A hand shape is timed by the arm that holds it up.
-        part = moving_part([track]) if plan.part is BodyPart.FINGERS else plan.part
-        excursion = find_excursion(track, part or plan.part)
+    if plan and take in plan.excursions:
+        excursion = plan.excursions[take]
         wanted = wanted_of(track, excursion, plan.kind)
         return [Demonstration(take.label, group, track, wanted, plan.kind, excursion)]
     label = "" if take.is_presumed else take.label

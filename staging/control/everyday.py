@@ -18,7 +18,7 @@ from staging.skeletons import RATE_HZ
 
 NODES = {BodyPart.ARMS: 1536, BodyPart.FINGERS: 1024, BodyPart.HEAD: 768}
 # What a hidden node is fed of a unit of distance between two moments. More makes gestures narrower.
-GAINS = {BodyPart.ARMS: 0.42, BodyPart.FINGERS: 0.42, BodyPart.HEAD: 0.5}
+GAINS = {BodyPart.ARMS: 0.38, BodyPart.FINGERS: 0.28, BodyPart.HEAD: 0.27}
 _CHORES = ("walk", "phone_call", "drink", "sit_down", "stand_up", "take_umbrella", "catch_cap")
 _GESTURES_SHARE = 0.04  # Others' gestures count for little: a user may want to teach the same
 

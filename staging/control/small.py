@@ -66,9 +66,10 @@ def with_small_gestures(
     return track, tuple(labels)
 
 
-def stillest(bodies: np.ndarray, count: int) -> np.ndarray:
-    """The stretch of `count` samples in which the wrists move least."""
+def stillest(bodies: np.ndarray, count: int) -> tuple[float, np.ndarray]:
+    """The stretch of `count` samples in which the wrists move least, and how far they do."""
     wrists = bodies[:, [Joint.LEFT_WRIST, Joint.RIGHT_WRIST], :2]
     speeds = np.nan_to_num(np.abs(np.diff(wrists, axis=0)).sum(axis=(1, 2)), nan=1e6)
-    first = int(np.convolve(speeds, np.ones(count), "valid").argmin())
-    return bodies[first : first + count]
+    ways = np.convolve(speeds, np.ones(count), "valid")
+    first = int(ways.argmin())
+    return float(ways[first]), bodies[first : first + count]

@@ -32,7 +32,7 @@ for _side in (LEFT, RIGHT):
     _JITTER[_side + FINGERS : _side + SIDE_SIZE] = 0.025
     _DRIFT[_side + FINGERS : _side + SIDE_SIZE] = 0.07
     _DRIFT[_side + FINGERTIPS : _side + FINGERS] = 0.008
-_JITTER[GAZE:], _DRIFT[GAZE:] = 0.008, 0.025
+_JITTER[GAZE:], _DRIFT[GAZE:] = 0.012, 0.02
 
 
 def drift(count: int, columns: int, every: float, rng: np.random.Generator) -> np.ndarray:
@@ -57,7 +57,10 @@ def vary_poses(
 
     _reshape_arms(varied, rng, strength)
     varied[:, GAZE:] *= np.exp(0.2 * strength * rng.standard_normal())
-    turn = 0.12 * strength * rng.standard_normal(3) * (1, 1, 0.3)
+    # The head is held another way, glances about, and bobs in speech.
+    turn = 0.1 * rng.standard_normal(3) * (1, 1, 0.3)
+    turn = turn + rng.random() * drift(len(varied), 3, 30, rng) * (0.12, 0.05, 0.03)
+    turn = strength * (turn + rng.random() * drift(len(varied), 3, 4, rng) * (0.02, 0.03, 0.015))
     varied[:, GAZE:HEAD] += turn
     varied[:, HEAD:] += turn
     varied[:, NOSE : NOSE + 2] += 0.07 * strength * rng.standard_normal(2)

@@ -25,8 +25,8 @@ from kinetrace.core.timing import SAMPLE_S
 
 _HANGING_Y = -1.45
 # The least departure that is more than a still person's: in body units, radians and palm lengths.
-LEAST = {BodyPart.ARMS: 0.16, BodyPart.HEAD: 0.09, BodyPart.FINGERS: 0.22}
-CLEAR_ARM = 0.45  # An arm that moves so far is the gesture, whatever head and fingers do meanwhile
+_LEAST = {BodyPart.ARMS: 0.16, BodyPart.HEAD: 0.09, BodyPart.FINGERS: 0.22}
+_CLEAR_ARM = 0.45  # An arm that moves so far is the gesture, whatever head and fingers do meanwhile
 _LIFTED_Y = -0.7
 _HELD_SAMPLES = 14
 _HELD_SPREAD = 0.1  # Of the departure
@@ -96,8 +96,8 @@ def find_excursion(track: PoseTrack, part: BodyPart) -> Excursion:
         np.linalg.norm(side[during] - rest, axis=1) for side, rest in zip(sides, rests, strict=True)
     ]
     left, right = (_peak(away) for away in aways)
-    size = max(left, right) / LEAST[part]
-    if part is BodyPart.ARMS and size * LEAST[part] < CLEAR_ARM:
+    size = max(left, right) / _LEAST[part]
+    if part is BodyPart.ARMS and size * _LEAST[part] < _CLEAR_ARM:
         # The label may cover nothing but the pose, or the waving, itself.
         heights = [np.median(side[during, 1]) for side in sides]
         if max(heights) > _LIFTED_Y:
@@ -124,14 +124,19 @@ def find_excursion(track: PoseTrack, part: BodyPart) -> Excursion:
     return Excursion(size, is_left, is_two_sided, kind, *indices)
 
 
+def is_clear_arm(tracks: Sequence[PoseTrack]) -> bool:
+    return _size(tracks, BodyPart.ARMS) * _LEAST[BodyPart.ARMS] >= _CLEAR_ARM
+
+
+def _size(tracks: Sequence[PoseTrack], part: BodyPart) -> float:
+    return float(np.median([find_excursion(track, part).size for track in tracks]))
+
+
 def moving_part(tracks: Sequence[PoseTrack]) -> BodyPart | None:
     """Where these takes of one gesture depart from rest; None if nowhere."""
-    sizes = {
-        part: float(np.median([find_excursion(track, part).size for track in tracks]))
-        for part in BodyPart
-    }
-    if sizes[BodyPart.ARMS] * LEAST[BodyPart.ARMS] >= CLEAR_ARM:
+    if is_clear_arm(tracks):
         return BodyPart.ARMS
+    sizes = {part: _size(tracks, part) for part in BodyPart}
     part = max(sizes, key=sizes.__getitem__)
     if sizes[part] >= 1:
         return part
@@ -186,7 +191,7 @@ def _turns(signal: np.ndarray, away: np.ndarray, part: BodyPart) -> tuple[int, i
     steps = np.diff(inner, axis=0)
     bends = np.diff(steps, axis=0).clip(*np.percentile(np.diff(steps, axis=0), (8, 92), axis=0))
     line = inner @ np.linalg.svd(bends - bends.mean(axis=0), full_matrices=False)[2][0]
-    swing = max(0.25 * LEAST[part], 0.25 * float(np.ptp(np.percentile(line, (15, 85)))))
+    swing = max(0.25 * _LEAST[part], 0.25 * float(np.ptp(np.percentile(line, (15, 85)))))
     points, extreme, sense = [], 0, 0.0
     for n, value in enumerate(line.tolist()):
         if sense * (value - line[extreme]) > 0:
