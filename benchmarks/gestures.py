@@ -116,8 +116,8 @@ def report(played: Sequence[tuple[Stream, list[Event]]], model: Model) -> None:
                 or label.start - slack_s <= (event.start + event.end) / 2 <= label.end + slack_s
             ]
             name = names.get(label.label, "")
-            is_described = model.modality is Modality.DEPTH and any(
-                w in label.label for w in _DESCRIBED
+            is_described = label.label in model.labels or (
+                model.modality is Modality.DEPTH and any(word in label.label for word in _DESCRIBED)
             )
             if name.startswith(EITHER) or (is_described and not name):
                 continue

@@ -44,16 +44,16 @@ _ONE_OFF, _REPEATED, _HELD = GestureKind
 _GESTURES = {
     "wave": (_REPEATED, 0.8, 0.0, 1.0),
     "clap": (_REPEATED, 0.7, 0.0, 2.2),
-    **dict.fromkeys(("swipe_left", "swipe_right"), (_ONE_OFF, 0.8, 0.2, 0.0)),
-    **dict.fromkeys(("swipe_up", "swipe_down"), (_ONE_OFF, 0.9, 0.1, 0.0)),
+    **dict.fromkeys(("swipe_left", "swipe_right"), (_ONE_OFF, 0.8, 0.2, -0.3)),
+    **dict.fromkeys(("swipe_up", "swipe_down"), (_ONE_OFF, 0.9, 0.1, -0.3)),
     **dict.fromkeys(("circle_clockwise", "circle_counterclockwise"), (_ONE_OFF, 1.4, 0.0, 0.8)),
-    "push": (_ONE_OFF, 1.0, 0.0, 0.4),
-    **dict.fromkeys(("raise_hand", "arms_up", "arms_out"), (_HELD, 0.7, 0.0, 1.5)),
+    "push": (_ONE_OFF, 1.0, 0.0, 0.2),
+    **dict.fromkeys(("raise_hand", "arms_up", "arms_out"), (_HELD, 0.7, 0.0, 1.0)),
     **dict.fromkeys(FINGER_LABELS, (_HELD, 0.7, 0.0, 1.0)),
 }
 _COLOR_ONLY = ("swipe_up", "swipe_down")
 # Released labels that break the budget of false events: see docs/results.md.
-OFF = {Modality.DEPTH: (), Modality.COLOR: ()}
+OFF = {Modality.DEPTH: (), Modality.COLOR: ("cross_arms", "side_kick")}
 
 
 def _output(logit: np.ndarray | float) -> np.ndarray:
@@ -86,7 +86,7 @@ def fit_detectors(
 
     right = list(compress(labels, kept))
     return [
-        Detector(part, is_left, tuple(map(gesture, names)), elm, tuple(encoder))
+        Detector(part, is_left, tuple(map(gesture, names)), elm, tuple(encoder), True)
         for is_left, names in ((False, right), (True, map(mirrored_label, right)))
     ]
 

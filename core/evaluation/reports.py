@@ -76,7 +76,7 @@ def summarise(answers: Sequence[tuple[str, str]], method: str) -> dict[str, Any]
 def classify_take(model: Model, take: Take) -> Guess:
     """The best label for a trimmed take, however poor the match."""
     try:
-        model.check_suits(take.modality)
+        model.check_suits(take.modality, take.has_motion or not take.observations)
         if not take.observations:
             raise nobody_found(take.modality)
     except KinetraceError as error:

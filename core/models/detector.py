@@ -44,6 +44,7 @@ class Detector:
 
     encoder: rectified layers in front of the ELM. The bundled detectors learned theirs from many
         people; a user's few takes get none.
+    needs_lifted_hand: it need not be asked while its hand hangs, which is most of the time.
     """
 
     part: BodyPart
@@ -51,6 +52,7 @@ class Detector:
     gestures: tuple[Gesture, ...]
     elm: Elm
     encoder: tuple[Layer, ...] = ()
+    needs_lifted_hand: bool = False
 
     def scores(self, poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
         """(moments, gestures) from 0 to 1, calibrated so that one sensitivity suits them all."""
@@ -65,8 +67,13 @@ class Detector:
 
     def header(self) -> dict[str, Any]:
         gestures = [asdict(gesture) for gesture in self.gestures]
-        layers = len(self.encoder)
-        return {"part": self.part, "is_left": self.is_left, "gestures": gestures, "layers": layers}
+        return {
+            "part": self.part,
+            "is_left": self.is_left,
+            "gestures": gestures,
+            "layers": len(self.encoder),
+            "needs_lifted_hand": self.needs_lifted_hand,
+        }
 
     def arrays(self) -> dict[str, np.ndarray]:
         # Ridge weights cancel each other, and need more digits than a classifier's.
@@ -89,7 +96,14 @@ class Detector:
             for index in range(header["layers"])
         )
         part, is_left = BodyPart(header["part"]), bool(header["is_left"])
-        return cls(part, is_left, gestures, Elm.from_arrays(arrays), encoder)
+        return cls(
+            part,
+            is_left,
+            gestures,
+            Elm.from_arrays(arrays),
+            encoder,
+            bool(header.get("needs_lifted_hand", True)),
+        )
 
 
 def encode(rows: np.ndarray, layers: Sequence[Layer]) -> np.ndarray:

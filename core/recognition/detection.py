@@ -19,7 +19,8 @@ _SILENCED_S = 0.6
 _LEAST_SHOWN = 0.1
 _PROVISIONAL = 0.3
 TOP_COUNT = 5
-_RAISED_Y = -0.3
+_RAISED_Y, _HANGING_Y = -0.3, -1.1  # In body units from the shoulders
+_LOWERED_S = 0.8  # A swipe may still show for so long after the hand has come down
 _LAST = np.array([HISTORY - 1])
 
 
@@ -49,6 +50,7 @@ class Detection:
         self._trigger = Trigger(list(gestures.values()))
         self._samples: deque[Sample] = deque(maxlen=HISTORY + 8)
         self._before = np.zeros(len(gestures))
+        self._lifted_at = [-math.inf, -math.inf]  # The right hand, and the left
 
     @property
     def holding(self) -> Guess | None:
@@ -67,26 +69,39 @@ class Detection:
                 else []
             )
         self._samples.append(sample)
-        heights = pose[RIGHT + HAND + 1], pose[LEFT + HAND + 1]
-        self.is_hand_raised = bool(max(heights) > _RAISED_Y)
-        scores = np.zeros(len(self._labels) + 1)
-        if len(self._samples) > _WARM_UP_SAMPLES:
-            poses = even_poses(self._samples, HISTORY)
-            for rank, detector, columns in self._detectors:
-                if time - self.silenced_at[rank] < _SILENCED_S:
-                    continue
-                np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
-                if scores[-1] >= USUAL_LEAST_SCORE:
-                    self.silenced_at[rank + 1 :] = [time] * (len(self.silenced_at) - rank - 1)
-        # Over two samples, so that one glitch of the tracker fires nothing.
-        steadied, self._before = (scores[:-1] + self._before) / 2, scores[:-1]
-        if not self._labels:
+        heights = float(pose[RIGHT + HAND + 1]), float(pose[LEFT + HAND + 1])
+        self.is_hand_raised = max(heights) > _RAISED_Y
+        for is_left, height in enumerate(heights):
+            if height > _HANGING_Y:
+                self._lifted_at[is_left] = time
+        scores = self._score(time) if len(self._samples) > _WARM_UP_SAMPLES else None
+        if not self._labels or (scores is None and self._trigger.is_idle):
+            self.top, self._before[:] = (), 0
             return []
+        scores = np.zeros_like(self._before) if scores is None else scores
+        # Over two samples, so that one glitch of the tracker fires nothing.
+        steadied, self._before = (scores + self._before) / 2, scores
         best = np.argsort(-steadied)[:TOP_COUNT].tolist()
         self.top = tuple(
             Guess(self._labels[n], float(steadied[n])) for n in best if steadied[n] >= _LEAST_SHOWN
         )
         return self._trigger.step(time, steadied)
+
+    def _score(self, time: float) -> np.ndarray | None:
+        """Each label's best score; None if no detector had to be asked."""
+        scores, poses = np.zeros(len(self._labels) + 1), None
+        for rank, detector, columns in self._detectors:
+            hangs = time - self._lifted_at[detector.is_left] > _LOWERED_S
+            if time - self.silenced_at[rank] < _SILENCED_S or (
+                hangs and detector.needs_lifted_hand
+            ):
+                continue
+            poses = even_poses(self._samples, HISTORY) if poses is None else poses
+            np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
+            if scores[-1] >= USUAL_LEAST_SCORE:
+                self.silenced_at[rank + 1 :] = [time] * (len(self.silenced_at) - rank - 1)
+                scores[-1] = 0
+        return None if poses is None else scores[:-1]
 
     def finish(self, time: float) -> list[Event]:
         self._samples.clear()

@@ -47,6 +47,11 @@ class Trigger:
         self._fired_at = self._moved_at = -math.inf
         self._time = -math.inf
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether scores of zero would change nothing."""
+        return not self._runs
+
     def step(self, time: float, scores: np.ndarray) -> list[Event]:
         gains, self._before, self._time = scores - self._before, scores, time
         best = int(scores.argmax())

@@ -57,4 +57,6 @@ def _agreement(tracks: Sequence[PoseTrack], part: BodyPart, is_left: bool) -> Ag
             best[take] = (rows @ others - np.square(rows).sum(axis=1) / 4).argmax()
             chosen[take] = rows[best[take]]
     shared = np.square(chosen.mean(axis=0)) / (1 + 3 * chosen.var(axis=0))
-    return Agreement(float(np.maximum(shared - _CHANCE, 0).sum()), part, is_left, (best + firsts).tolist())
+    return Agreement(
+        float(np.maximum(shared - _CHANCE, 0).sum()), part, is_left, (best + firsts).tolist()
+    )

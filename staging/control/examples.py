@@ -26,7 +26,7 @@ _ROUNDS = {
     "cad60": 4,
     "reactidle": 1,
     "pose-streams": 3,
-    "iri-gestures": 10,
+    "iri-gestures": 14,
 }
 _GESTURE_ROUNDS = 3  # Times as often, for a clip that is one control gesture
 

@@ -208,7 +208,7 @@ def _hold(p: Performance, name: str | None, place: np.ndarray, both: bool = Fals
 
 
 def raise_hand(p: Performance) -> None:
-    _hold(p, "raise_hand", p.between((-1.1, -0.4), (0.85, 1.8), (-0.7, 0)))
+    _hold(p, "raise_hand", p.between((-1.1, -0.4), (0.72, 1.8), (-0.8, 0)))
 
 
 def arms_up(p: Performance) -> None:
@@ -221,7 +221,7 @@ def arms_out(p: Performance) -> None:
 
 def hand_sign(p: Performance) -> None:
     name = p.rng.choice(np.array(["thumbs_up", "open_palm", None]))
-    _hold(p, name, p.between((-1.0, 0), (-0.6, 0.5), (-1.5, -0.4)), both=p.rng.random() < 0.15)
+    _hold(p, name, p.between((-1.0, 0), (-0.6, 0.45), (-1.5, -0.4)), both=p.rng.random() < 0.15)
 
 
 def reach(p: Performance) -> None:
@@ -261,7 +261,7 @@ def join_hands(p: Performance) -> None:
 
 
 def write_on_board(p: Performance) -> None:
-    place = p.between((-0.9, 0), (0, 1.2), (-1.5, -0.9))
+    place = p.between((-0.7, 0), (0, 0.9), (-1.5, -0.9))
     p.lift(place)
     for _ in range(p.rng.integers(5, 14)):
         p.go(place + p.rng.normal(0, (0.06, 0.08, 0.02)), p.rng.uniform(0.15, 0.5))

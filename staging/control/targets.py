@@ -65,7 +65,7 @@ def _mark(
         window = _clap(path, poses[:, LEFT + HAND : LEFT + HAND + 3], first, last)
     else:
         begin, end = (first, last) if is_tight else _plateau(path, first, last, name)
-        wait = 11 if name == "wave" else 9
+        wait = 11 if name == "wave" else 8
         window = (begin + wait - 4, begin + wait, end, end + 7) if end >= begin + wait else None
     column = targets[:, LABELS.index(name)]
     if window is None:
