@@ -56,7 +56,7 @@ def describe_fingers(past: np.ndarray, row: np.ndarray) -> None:
             n += 1
     seen = 0.0
     for ago in range(10):
-        seen += math.isfinite(past[RIGHT + FINGERS, ago]) / 10
+        seen += (not math.isnan(past[RIGHT + FINGERS, ago])) / 10
     row[n] = 1.5 * seen
     for axis in range(2):
         row[n + 1 + axis] = 0.6 * mean(past[RIGHT + HAND + axis], 0, 8)

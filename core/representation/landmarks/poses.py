@@ -123,6 +123,11 @@ def _normalise(
 
 
 @kernel
+def _is_known(value: float) -> bool:
+    return abs(value) < np.inf  # Under fast maths, numba's `isfinite` is always true
+
+
+@kernel
 def _distance(points: np.ndarray, one: int, other: int, axes: int) -> float:
     total = 0.0
     for axis in range(axes):
@@ -149,7 +154,7 @@ def _body_unit(body: np.ndarray, is_metric: bool) -> float:
 @kernel
 def _arm(body: np.ndarray, side: int, is_metric: bool, columns: np.ndarray) -> None:
     wrist, index, elbow = body[_WRIST + side], body[_INDEX + side], body[_ELBOW + side]
-    has_finger = index[3] > 0 and math.isfinite(index[0] + index[1] + index[2])
+    has_finger = index[3] > 0 and _is_known(index[0] + index[1] + index[2])
     for axis in range(3):
         reach = _FINGER_SHARE * (index[axis] - wrist[axis]) if has_finger else 0.0
         columns[HAND + axis], columns[ELBOW + axis] = wrist[axis] + reach, elbow[axis]
@@ -157,7 +162,7 @@ def _arm(body: np.ndarray, side: int, is_metric: bool, columns: np.ndarray) -> N
         place = columns[first : first + 3]
         # A hand above the picture is placed well enough. One below or behind the body is made up.
         trust = min(max((visibility - _UNSEEN) / (_SEEN - _UNSEEN), place[1] - 0.3, 0.0), 1.0)
-        is_known = math.isfinite(place[0] + place[1] + place[2] + visibility)
+        is_known = _is_known(place[0] + place[1] + place[2] + visibility)
         if not is_metric:
             place[2] = _DEEPEST * math.tanh(place[2] / (2 * _DEEPEST))
         for axis in range(3):
