@@ -1,6 +1,6 @@
-"""Builds assets/color.npz from real colour clips, and from depth clips filmed as colour.
+"""Rebuild the motion-history part of assets/color.npz, from real colour and from filmed depth.
 
-    python -m scripts.train_color_model ../shared/data
+    python -m scripts.train_color_model DATA
 
 With --hold-out it leaves out UTD-MHAD's people 3 and 7 and MSR Action3D's even-numbered ones, and
 tests on them. With --filmed-only it learns from no real colour, which measures the transfer.
@@ -18,18 +18,17 @@ import numpy as np
 
 from kinetrace.core.evaluation.reports import classify_take
 from kinetrace.core.events import NOTHING, Label
-from kinetrace.core.frame import Frame
+from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.models.file import save_model
 from kinetrace.core.models.model import Model
-from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.training.examples import Example
-from kinetrace.core.training.fitting import train
 from kinetrace.core.training.reading.takes import Take, read_takes
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.datasets.synonyms import with_known_names
 from kinetrace.devices.source import SourceOptions
 from scripts.filming import LEAD_IN_S, empty_rooms, film
 from staging import Clip
+from staging.bundled import with_motion_history
 
 ARM_ACTIONS = ("swipe_left", "swipe_right", "wave", "clap", "throw", "two_hand_wave", "cross_arms")
 ARM_ACTIONS += ("circle_clockwise", "circle_counterclockwise")
@@ -77,7 +76,7 @@ def _examples(folder: Path) -> list[Example]:
 
 
 def _read(examples: Sequence[Example]) -> list[Take]:
-    """From the label's start, and only if the finder had the person by then."""
+    """From the label's start, and only if the tracker had the person by then."""
     takes = []
     for take in read_takes(examples):
         surfaces = tuple(
@@ -112,7 +111,7 @@ def main() -> None:
     real, filmed = _read(real_examples(arguments.data)), _read(filmed_examples(arguments.data))
     held_out = HELD_OUT if arguments.hold_out else set()
     takes = filmed if arguments.filmed_only else real + filmed
-    model = train([take for take in takes if take.subject not in held_out], Recipe(both_hands=True))
+    model = with_motion_history(Modality.COLOR, [t for t in takes if t.subject not in held_out])
     output = arguments.output or Path(__file__).parents[1] / "assets" / "color.npz"
     save_model(model, output)
     print(f"{output}: {output.stat().st_size / 1e6:.1f} MB, {', '.join(model.labels)}")

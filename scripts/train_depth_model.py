@@ -1,8 +1,8 @@
-"""Rebuild the bundled depth model from MSR Action3D and UTD-MHAD.
+"""Rebuild the motion-history part of the bundled depth model from MSR Action3D and UTD-MHAD.
 
-    python scripts/train_depth_model.py ../shared/data
+    python -m scripts.train_depth_model DATA
 
-The options leave people or actions out, which gives the models that the benchmarks score.
+The control gestures' detectors are kept. The options leave people or actions out, which gives the models that the benchmarks score.
 """
 
 import argparse
@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinetrace.app.cli.terminal import progress_bar
+from kinetrace.core.frame import Modality
 from kinetrace.core.models.file import save_model
-from kinetrace.core.models.recipe import Recipe
-from kinetrace.core.training.fitting import train
 from kinetrace.core.training.reading.takes import read_takes
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.datasets.synonyms import with_known_names
+from staging.bundled import with_motion_history
 
 SETS = {"msr": "msr-action3d", "utd": "utd-mhad"}
 BUNDLED = Path(__file__).resolve().parents[1] / "assets" / "depth.npz"
@@ -48,7 +48,7 @@ def main() -> None:
 
     with progress_bar() as progress:
         takes = read_takes(examples, progress, options.cache)
-        model = train(takes, Recipe(both_hands=True), progress)
+        model = with_motion_history(Modality.DEPTH, takes, progress)
     save_model(model, options.output or BUNDLED)
     print(f"{options.output or BUNDLED}: {len(model.labels)} labels from {len(takes)} clips")
 

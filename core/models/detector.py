@@ -102,7 +102,7 @@ class Detector:
             gestures,
             Elm.from_arrays(arrays),
             encoder,
-            bool(header.get("needs_lifted_hand", True)),
+            bool(header["needs_lifted_hand"]),
         )
 
 

@@ -132,7 +132,7 @@ def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
     def arrays(prefix: str) -> dict[str, np.ndarray]:
         return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
 
-    vocabularies = []
+    modality, vocabularies = Modality(header["modality"]), []
     for index, stated in enumerate(header["vocabularies"]):
         entry = _VERSION_1 | stated if header["version"] == 1 else stated
         recipe, classes = Recipe(**entry["recipe"]), tuple(map(str, entry["labels"]))
@@ -157,12 +157,12 @@ def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
             frozenset(entry["unspotted"]),
             frozenset(entry["off"]),
         )
-        _try_out(vocabulary)
+        _try_out(vocabulary, modality)
         vocabularies.append(vocabulary)
-    return Model(Modality(header["modality"]), tuple(vocabularies))
+    return Model(modality, tuple(vocabularies))
 
 
-def _try_out(vocabulary: Vocabulary) -> None:
+def _try_out(vocabulary: Vocabulary, modality: Modality) -> None:
     """Find damage now rather than at the first gesture. This also compiles every kernel."""
     samples, count, first = trial_samples(), len(vocabulary.classes), np.zeros(1, np.int64)
     answers = [
@@ -174,7 +174,9 @@ def _try_out(vocabulary: Vocabulary) -> None:
             (vocabulary.spotter.scores(describe_for_spotting(samples, first)), 2 * count)
         )
     if vocabulary.classifier and vocabulary.prototypes:
-        features, usual = describe_action(samples, vocabulary.recipe, vocabulary.representations)
+        features, usual = describe_action(
+            samples, vocabulary.recipe, vocabulary.representations, modality
+        )
         likeness = [vocabulary.prototypes.likeness(usual, n) for n in range(count)]
         answers += [
             (vocabulary.classifier.scores(features[None]), count),

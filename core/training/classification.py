@@ -54,7 +54,7 @@ def describe_takes(
     def describe_copies(index: int) -> np.ndarray:
         take = takes[index]
         rng = np.random.default_rng([recipe.seed, fingerprint(take)])
-        rows = [describe_action(take.action_samples(), recipe, representations)[0]]
+        rows = [describe_action(take.action_samples(), recipe, representations, take.modality)[0]]
         if varied is not None and not varied[index]:
             return np.array(rows * COPIES, np.float32)
         for mirror in mirrors[1:]:
@@ -96,11 +96,13 @@ def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]
 def varied_landmarks(take: Take, mirror: bool, rng: np.random.Generator) -> np.ndarray:
     """The landmarks' features of the action, as another person might have made it."""
     if (track := take.track) is None:
-        return landmark_action.describe(np.zeros((0, layout.SIZE), np.float32))
+        return landmark_action.describe(np.zeros((0, layout.SIZE), np.float32), take.modality)
     times = track.time_of(0) + SAMPLE_S * np.arange(len(track.poses))
     first, last = np.searchsorted(times + SAMPLE_S / 2, take.action_s or (take.start, take.end))
     poses = track.poses[min(first, len(times) - 1) : last + 1]
-    return landmark_action.describe(vary_poses(layout.mirrored(poses) if mirror else poses, rng)[0])
+    return landmark_action.describe(
+        vary_poses(layout.mirrored(poses) if mirror else poses, rng)[0], take.modality
+    )
 
 
 def fingerprint(take: Take) -> int:

@@ -13,6 +13,7 @@ from staging.control.hands import SHAPE_SIZE, hand_points
 from staging.skeletons import RATE_HZ
 
 SMALL_GESTURES = ("nod", "tilt", "finger")
+_FIDGET = 0.2  # In shoulder widths
 _FACE = slice(0, 11)
 _RESTING_HAND = np.array([0.4, 0.55, 0.6, 0.6, 0.6, 0.3, 2.6, 0.6, -0.6])
 
@@ -26,7 +27,7 @@ def with_small_gestures(
     """
     starts = np.cumsum(rng.uniform(4.5, 8, len(names) + 1))
     count = int(starts[-1] * RATE_HZ)
-    bodies = idle[np.resize(np.r_[: len(idle), len(idle) - 1 : 0 : -1], count)].copy()
+    bodies = _calmed(idle)[np.resize(np.r_[: len(idle), len(idle) - 1 : 0 : -1], count)].copy()
     # Degrees of pitch, yaw and roll: the small bobs of speech, and slow glances.
     angles = drift(count, 3, 4, rng) * (1.5, 1.2, 0.7) + drift(count, 3, 30, rng) * (2.5, 6, 1.5)
     shapes = _RESTING_HAND + 0.04 * drift(count, SHAPE_SIZE, 10, rng)
@@ -64,6 +65,17 @@ def with_small_gestures(
         heads = angles[:, [1, 0, 2]] + rng.normal(0, 0.7, angles.shape)
         track = track._replace(hands=hands, heads=heads.astype(np.float32))
     return track, tuple(labels)
+
+
+def _calmed(bodies: np.ndarray) -> np.ndarray:
+    """With the arms' own movement shrunk to a fidget, since hardly anyone in the streams rests."""
+    arms, calmed = slice(Joint.LEFT_ELBOW, Joint.LEFT_HIP), bodies.copy()
+    width_px = np.median(
+        np.abs(bodies[:, Joint.LEFT_SHOULDER, 0] - bodies[:, Joint.RIGHT_SHOULDER, 0])
+    )
+    usual, reach_px = np.median(bodies[:, arms], axis=0), np.ptp(bodies[:, arms, :2], axis=0).max()
+    calmed[:, arms] = usual + (bodies[:, arms] - usual) * min(1, _FIDGET * width_px / reach_px)
+    return calmed
 
 
 def stillest(bodies: np.ndarray, count: int) -> tuple[float, np.ndarray]:
