@@ -28,10 +28,10 @@ from staging.paired_clips import paired_clips
 from staging.skeletons import SETS, load_skeletons
 
 BUNDLED = Path(__file__).resolve().parents[1] / "assets" / "joints.npz"
-_REAL_SHARE = 0.15
-_FOREST_VIEWS, _JUDGE_VIEWS, _JUDGE_EPOCHS = 50_000, 40_000, 15
+_REAL_SHARE = 0.24
+_FOREST_VIEWS, _JUDGE_VIEWS, _JUDGE_EPOCHS = 130_000, 90_000, 20
 # Trees, leaves in each, and the share of probes that each is grown on.
-_NECK_FOREST, _LIMB_FOREST = (2, 10_000, 0.12), (3, 40_000, 0.25)
+_NECK_FOREST, _LIMB_FOREST = (2, 16_000, 0.1), (4, 52_000, 0.17)
 
 
 def main() -> None:

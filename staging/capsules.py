@@ -53,11 +53,13 @@ class CapsuleBody:
         neck, pelvis = joint[SHOULDERS].mean(axis=0), joint[HIPS].mean(axis=0)
         head, down = joint[HEAD], pelvis - neck
         vary = random.uniform
-        girth = vary(0.8, 1.25)
+        girth = vary(0.78, 1.25) / size**0.2
         arm, leg = girth * vary(0.85, 1.25), girth * vary(0.85, 1.15)
-        skull = vary(72, 95) / size**0.7  # Children's heads are large for their bodies
-        chest, waist, seat = (girth**0.7 * vary(0.85, 1.2, 3) * (160, 155, 170)).tolist()
-        thick, hand = vary(0.55, 0.85), vary(28, 48)
+        skull = vary(66, 102) / size**0.7  # Children's heads are large for their bodies
+        chest, waist, seat = (
+            girth**0.7 * vary(0.85, 1.15) * vary(0.88, 1.15, 3) * (158, 152, 166)
+        ).tolist()
+        thick, hand = vary(0.5, 0.95), vary(26, 50)
         collar = neck + vary(0.05, 0.3) * (head - neck)
         # Each: two ends as weights of joints, their half widths, and the half depth and the
         # caps' length as shares of those.
@@ -72,7 +74,7 @@ class CapsuleBody:
         if random.random() < 0.15:  # A skirt or a coat
             hem = pelvis + vary(0.4, 1) * (joint[KNEES].mean(axis=0) - pelvis)
             parts.append((pelvis, hem, seat, seat * vary(1, 1.35), 0.7, 0.2))
-        cuff, fingers = vary(26, 38) * arm**0.5, vary(0, 0.8)
+        cuff, fingers = vary(26, 38) * arm**0.5, vary(0, 0.65)
         for side in (0, 1):
             shoulder, elbow, wrist, palm, hip, knee, ankle = joint[SHOULDERS[side] :][:7]
             parts += [

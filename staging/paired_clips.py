@@ -12,8 +12,9 @@ from kinetrace.devices.datasets.named_clips import UTD_MHAD_LABELS
 from kinetrace.devices.opening import open_source
 from staging.skeletons import SkeletonRecording, joints_at, load_skeletons
 
-# The arms of people 1 and 5 lie nearest to their points when the skeleton is this much later.
-SKELETON_LEAD_S = 1.6 / 30
+# The skeleton runs two depth frames ahead: with that delay, the arms of people 1 and 5 lie
+# nearest to their points.
+SKELETON_LEAD_S = 2 / 30
 
 
 @dataclass(frozen=True, slots=True)

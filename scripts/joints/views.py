@@ -28,13 +28,13 @@ class View:
 def capsule_views(poses: Poses, random: np.random.Generator) -> Iterator[View]:
     """Without end: children and adults, turned, near and far, from above and below."""
     while True:
-        distance_mm = random.uniform(1000, 4500)
+        distance_mm = random.uniform(800, 4500)
         spacing_mm = random.uniform(13, 23) if random.random() < 0.8 else random.uniform(23, 36)
         camera = PointCamera(distance_mm, spacing_mm, int(random.integers(2**31)))
         for number in range(_VIEWS_A_CAMERA):
             if number % _VIEWS_A_BODY == 0:
                 size = (
-                    random.uniform(0.85, 1.17)
+                    random.uniform(0.85, 1.22)
                     if random.random() < 0.72
                     else random.uniform(0.6, 0.9)
                 )
@@ -57,7 +57,7 @@ def real_views(views: Sequence[View], random: np.random.Generator) -> Iterator[V
     views = [view for view in views if _fits(view)]
     while True:
         view = views[random.integers(len(views))]
-        size = random.uniform(0.88, 1.1) if random.random() < 0.8 else random.uniform(0.65, 0.9)
+        size = random.uniform(0.88, 1.17) if random.random() < 0.8 else random.uniform(0.65, 0.9)
         stretch = size * random.uniform((0.82, 0.94, 0.88), (1.08, 1.06, 1.12))
         turn = rotation(1, random.normal(0, 9)) @ rotation(0, random.normal(0, 5))
         matrix = (turn @ rotation(2, random.normal(0, 3)) * stretch).astype(np.float32)

@@ -7,7 +7,7 @@ the right, much less so. What settles it is whether the whole arm makes sense.
 import numpy as np
 
 from kinetrace.core.jit import kernel
-from kinetrace.core.tracking.depth.joints.front import BLANK, CELL_MM, LEVEL_MM, SIDE, USED
+from kinetrace.core.tracking.depth.joints.front import NOTHING_MM, depth_at
 from kinetrace.core.tracking.depth.joints.layout import ELBOW, HAND, HEAD, HIP, SHOULDER, WRIST
 from kinetrace.core.tracking.depth.joints.proposals import PROPOSAL_COUNT
 
@@ -131,14 +131,14 @@ def _put_surface(
     corner: np.ndarray,
 ) -> int:
     """Whether a point along a bone shows against nothing, or how far the surface is behind it."""
-    column = round((start_mm[0] + share * (end_mm[0] - start_mm[0]) - corner[0]) / CELL_MM)
-    line = round((corner[1] - start_mm[1] - share * (end_mm[1] - start_mm[1])) / CELL_MM)
-    level = front[line * SIDE + column] if 0 <= line < USED and 0 <= column < USED else BLANK
-    if level == BLANK:
+    x = start_mm[0] + share * (end_mm[0] - start_mm[0])
+    y = start_mm[1] + share * (end_mm[1] - start_mm[1])
+    z = start_mm[2] + share * (end_mm[2] - start_mm[2])
+    surface_mm = depth_at(front, corner, x, y)
+    if surface_mm == NOTHING_MM:
         row[at] = 1
     else:
-        behind_mm = corner[2] + level * LEVEL_MM - start_mm[2] - share * (end_mm[2] - start_mm[2])
-        row[at + 1] = min(max(behind_mm / _SAME_PLACE_MM, -2), 2)
+        row[at + 1] = min(max((surface_mm - z) / _SAME_PLACE_MM, -2), 2)
     return at + 2
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from kinetrace.core.jit import kernel
 from kinetrace.core.tracking.depth.joints.front import place_of
 from kinetrace.core.tracking.depth.joints.layout import OTHER_SIDE
-from kinetrace.core.tracking.depth.joints.probes import HANDEDNESS, OWN_CELL, answer
+from kinetrace.core.tracking.depth.joints.probes import HANDEDNESS, OWN_CELL, TURN, answer
 
 # A branch's children are nodes `next` (for answers below the threshold) and `next` + 1.
 # A leaf has no term, and holds `threshold` votes from `~next` on.
@@ -28,6 +28,7 @@ NODE = np.dtype(
 # A vote is a row of int8: the joint, the way to it (out, up, back) and the percentage who agreed.
 VOTE_SIZE = 5
 VOTE_STEP_MM = 6.0
+_ELECTORATE = 550  # All of a body's probes together weigh as much as this many sure votes
 _STORED_FIELDS = ("first_out", "first_down", "second_out", "second_down", "anchor", "term")
 
 
@@ -71,27 +72,27 @@ class Forest(NamedTuple):
 def find_leaves(
     roots: np.ndarray, nodes: np.ndarray, front: np.ndarray, probes: np.ndarray
 ) -> np.ndarray:
-    """The leaf (trees, probes) that each probe reaches."""
-    leaves = np.empty((len(roots), len(probes)), np.uint32)
-    walking = np.empty(len(probes), np.uint32)
-    for tree in range(len(roots)):
-        at = leaves[tree]
-        at[:] = roots[tree]
-        for i in range(len(probes)):
-            walking[i] = i
-        # All go down a level together and without a branch, so they wait for memory together.
-        count = len(probes)
-        while count:
-            still_walking = np.uint32(0)
-            for i in range(count):
-                probe = walking[i]
-                node = nodes[at[probe]]
-                child = node["next"] + (answer(front, probes, probe, node) >= node["threshold"])
-                is_branch = node["next"] >= 0
-                at[probe] += (child - at[probe]) * is_branch
-                walking[still_walking] = probe
-                still_walking = np.uint32(still_walking + is_branch)
-            count = np.int64(still_walking)
+    """The leaf that each probe reaches.
+
+    Neighbouring probes take turns among the trees. That is nearly as good as asking every tree
+    about each of them, for a fraction of the work.
+    """
+    leaves, walking = np.empty(len(probes), np.uint32), np.empty(len(probes), np.uint32)
+    for i in range(len(probes)):
+        leaves[i], walking[i] = roots[np.uint32(probes[i, TURN]) % np.uint32(len(roots))], i
+    # All go down a level together and without a branch, so they wait for memory together.
+    count = len(probes)
+    while count:
+        still_walking = np.uint32(0)
+        for i in range(count):
+            probe = walking[i]
+            node = nodes[leaves[probe]]
+            child = node["next"] + (answer(front, probes, probe, node) >= node["threshold"])
+            is_branch = node["next"] >= 0
+            leaves[probe] += (child - leaves[probe]) * is_branch
+            walking[still_walking] = probe
+            still_walking = np.uint32(still_walking + is_branch)
+        count = np.int64(still_walking)
     return leaves
 
 
@@ -112,16 +113,15 @@ def cast_votes(
     for probe in range(len(probes)):
         cell, handedness = probes[probe, OWN_CELL], probes[probe, HANDEDNESS]
         x, y, z = place_of(cell, front[cell], corner)
-        for tree in range(len(roots)):
-            leaf = nodes[leaves[tree, probe]]
-            first = np.uint32(~leaf["next"])
-            for vote in range(first, np.uint32(first + leaf["threshold"])):
-                joint = np.uint32(votes[vote, 0])
-                joint = joint if handedness > 0 else np.uint32(OTHER_SIDE[joint])
-                slot = counts[joint]
-                ballots[joint, 0, slot] = x + votes[vote, 1] * handedness * VOTE_STEP_MM
-                ballots[joint, 1, slot] = y + votes[vote, 2] * VOTE_STEP_MM
-                ballots[joint, 2, slot] = z + votes[vote, 3] * VOTE_STEP_MM
-                ballots[joint, 3, slot] = (votes[vote, 4] * 0.01) ** 2 / len(roots)
-                counts[joint] += 1
+        leaf = nodes[leaves[probe]]
+        first = np.uint32(~leaf["next"])
+        for vote in range(first, np.uint32(first + leaf["threshold"])):
+            joint = np.uint32(votes[vote, 0])
+            joint = joint if handedness > 0 else np.uint32(OTHER_SIDE[joint])
+            slot = counts[joint]
+            ballots[joint, 0, slot] = x + votes[vote, 1] * handedness * VOTE_STEP_MM
+            ballots[joint, 1, slot] = y + votes[vote, 2] * VOTE_STEP_MM
+            ballots[joint, 2, slot] = z + votes[vote, 3] * VOTE_STEP_MM
+            ballots[joint, 3, slot] = (votes[vote, 4] * 0.01) ** 2 * _ELECTORATE / len(probes)
+            counts[joint] += 1
     return ballots, counts

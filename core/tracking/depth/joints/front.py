@@ -15,6 +15,7 @@ USED = 96  # Rows and columns that may hold the body
 CELL_MM = 20.0
 LEVEL_MM = 8.0
 BLANK = 255
+NOTHING_MM = 1e6
 _MIDDLE_LEVEL = 135  # Hands reach farther forwards than backwards
 _LAST_LEVEL = 250
 # A point covers a little more than its share, lest a slanted or farther surface show gaps.
@@ -49,6 +50,14 @@ def draw_front(points_mm: np.ndarray, spacing_mm: float, front: np.ndarray) -> n
                 cell = np.uint32(row * SIDE + column)
                 front[cell] = min(front[cell], level)
     return corner
+
+
+@kernel
+def depth_at(front: np.ndarray, corner: np.ndarray, x_mm: float, y_mm: float) -> float:
+    """The surface's z there, or NOTHING_MM."""
+    column, row = round((x_mm - corner[0]) / CELL_MM), round((corner[1] - y_mm) / CELL_MM)
+    level = front[row * SIDE + column] if 0 <= row < USED and 0 <= column < USED else BLANK
+    return NOTHING_MM if level == BLANK else corner[2] + level * LEVEL_MM
 
 
 @kernel

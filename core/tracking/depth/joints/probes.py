@@ -23,8 +23,13 @@ OWN_CELL, MIDWAY_CELL, ORIGIN_CELL = 0, 1, 2
 HANDEDNESS = 3  # 1, or -1 in the mirror
 # Then the terms that a question may add: nothing, or the cell's place from the origin.
 NO_TERM, OUTWARDS, DOWNWARDS, BACKWARDS, DISTANCE = 4, 5, 6, 7, 8
-PROBE_SIZE = 9
+TURN = 9  # Picks the tree
+PROBE_SIZE = 10
 
+_TURNS = 12  # Shared evenly by two, three or four trees
+_FEW_PROBES = (
+    340  # A body as small as this is probed in every cell, at no more than an adult's cost
+)
 _TRUNK_PITCH = 3  # Cells between the probes that look for the neck
 _TRUNK_ROWS = 60  # The neck is nearer than this to the top of a raised hand
 _BELOW_NECK_ROWS = 42  # A hanging hand ends above this
@@ -42,7 +47,9 @@ def limb_probes(front: np.ndarray, corner: np.ndarray, neck_mm: np.ndarray) -> n
     row = min(max(round((corner[1] - neck_mm[1]) / CELL_MM), 0), USED - 1)
     column = min(max(round((neck_mm[0] - corner[0]) / CELL_MM), 0), USED - 1)
     level = min(max(round((neck_mm[2] - corner[2]) / LEVEL_MM), 0), BLANK)
-    return _probes(front, corner, (row, column, level), min(row + _BELOW_NECK_ROWS, USED), 2, 1)
+    origin, rows = (row, column, level), min(row + _BELOW_NECK_ROWS, USED)
+    probes = _probes(front, corner, origin, rows, 2, 1)
+    return probes if len(probes) > _FEW_PROBES else _probes(front, corner, origin, rows, 1, 0)
 
 
 @kernel
@@ -75,6 +82,7 @@ def _probes(
             probe[NO_TERM], probe[OUTWARDS], probe[DOWNWARDS] = 0, abs(across), down
             probe[BACKWARDS] = back
             probe[DISTANCE] = np.sqrt(across**2 + down**2 + (back * LEVEL_MM / CELL_MM) ** 2)
+            probe[TURN] = (row - row_phase + 2 * ((column - column_phase) // pitch)) % _TURNS
             count += 1
     return probes[:count]
 

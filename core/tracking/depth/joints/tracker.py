@@ -4,14 +4,21 @@ import numpy as np
 
 from kinetrace.core.jit import kernel
 from kinetrace.core.tracking.depth.joints.arms import describe_arms, fill_gaps, support
-from kinetrace.core.tracking.depth.joints.front import CELL_COUNT, draw_front
+from kinetrace.core.tracking.depth.joints.front import (
+    CELL_COUNT,
+    CELL_MM,
+    NOTHING_MM,
+    depth_at,
+    draw_front,
+)
 from kinetrace.core.tracking.depth.joints.judge import HAND_ODDS, SCORE, judge
 from kinetrace.core.tracking.depth.joints.layout import ELBOW, JOINT_COUNT, SHOULDER, WRIST
 from kinetrace.core.tracking.depth.joints.proposals import find_neck, propose
-from kinetrace.core.tracking.depth.joints.steadying import carry_beliefs, smooth
+from kinetrace.core.tracking.depth.joints.steadying import carry_beliefs, hold_back_leaps, smooth
 from kinetrace.core.tracking.depth.joints.weights import Weights, bundled_weights
 
 _HALF_SEEN_WEIGHT = 0.3  # Of votes; a joint in plain view gets ten times as much or more
+_UNSEEN_VISIBILITY = 0.25
 _LONG_AGO_S = 100.0
 _NO_ARMS = np.zeros(0, np.float32), np.zeros((0, 4, 3), np.float32)
 
@@ -21,7 +28,8 @@ class JointTracker:
 
     def __init__(self, weights: Weights | None = None) -> None:
         self._weights = weights or bundled_weights()
-        self._front = np.empty(CELL_COUNT, np.uint8)
+        self._view = np.zeros(CELL_COUNT, np.uint8), np.zeros(3, np.float32)
+        self._held_s = np.zeros(JOINT_COUNT)
         self._arms = [_NO_ARMS, _NO_ARMS]  # Each side's beliefs, and the arms that they are in
         self._joints = np.zeros((JOINT_COUNT, 4), np.float32)
         self._age_s = _LONG_AGO_S  # Of those arms and joints
@@ -35,7 +43,7 @@ class JointTracker:
         self._age_s += float(elapsed_s)
         if not len(points_mm):
             return None
-        weights, front = self._weights, self._front
+        weights, front = self._weights, np.empty(CELL_COUNT, np.uint8)
         corner = draw_front(np.ascontiguousarray(points_mm, np.float32), float(spacing_mm), front)
         neck_mm = find_neck(weights.neck, front, corner)
         if neck_mm[3] == 0:
@@ -51,8 +59,11 @@ class JointTracker:
             self._arms[side] = beliefs, arms_mm
             best = beliefs.argmax()
             _attach(joints, side, arms_mm[best], verdicts[best, HAND_ODDS], proposals)
+        view = front, corner
+        hold_back_leaps(joints, self._joints, view, self._view, self._age_s, self._held_s)
+        _doubt_unseen(joints, front, corner)
         smooth(joints, self._joints, self._age_s)
-        self._joints, self._age_s = joints, 0.0
+        self._joints, self._view, self._age_s = joints, view, 0.0
         return joints.copy()
 
 
@@ -68,3 +79,16 @@ def _attach(
             joints[joint, 3] = 1 / (1 + np.exp(-hand_odds))
     weight = support(proposals[ELBOW + side], arm_mm[1])
     joints[ELBOW + side, 3] = weight / (weight + _HALF_SEEN_WEIGHT)
+
+
+@kernel
+def _doubt_unseen(joints: np.ndarray, front: np.ndarray, corner: np.ndarray) -> None:
+    """A joint off the silhouette, as under a desk, is a guess, however good."""
+    for i in range(len(joints)):
+        nearest_mm = NOTHING_MM
+        for row in range(-2, 3):
+            for column in range(-2, 3):
+                x, y = joints[i, 0] + column * CELL_MM, joints[i, 1] + row * CELL_MM
+                nearest_mm = min(nearest_mm, depth_at(front, corner, x, y))
+        if nearest_mm == NOTHING_MM:
+            joints[i, 3] = min(joints[i, 3], _UNSEEN_VISIBILITY)
