@@ -85,11 +85,11 @@ class Performance:
         still_s = time - motion[1]
         if elapsed_s >= SMALL_S and still_s >= HELD_S:
             return True
-        return elapsed_s >= _SHORTEST_S and still_s >= _STILL_S and self._has_come_back()
+        return elapsed_s >= _SHORTEST_S and still_s >= _STILL_S and self.has_come_back()
 
     def label(self, name: str, subject: str = "", *, trim: bool = True) -> Label:
         """For all of it, or for its motion alone if that was large and has come back."""
-        motion = self._motion() if trim and self._has_come_back() else None
+        motion = self._motion() if trim and self.has_come_back() else None
         start, end = motion or (self.states[0].time, self.states[-1].time)
         places = (state.person_x for state in self.states if state.time >= start)
         person_x = next((x for x in places if x is not None), None)
@@ -118,7 +118,8 @@ class Performance:
         times, energies = zip(*((s.time, s.energy) for s in self.states), strict=True)
         return trim_to_motion(times, energies)
 
-    def _has_come_back(self) -> bool:
+    def has_come_back(self) -> bool:
+        """Whether it was a large movement, and the body is now as it was before."""
         shifts = self.shifts()
         if shifts is None:
             return False

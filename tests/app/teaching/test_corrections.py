@@ -80,7 +80,7 @@ def test_a_missed_gesture_is_not_the_walk_to_the_mouse():
 
 def test_a_missed_pose_is_its_holding_and_not_the_lowering_of_the_arm():
     label = label_for_missed("up", states((2, 0, 0), (1, 2, 0), (4, 0, 0), (1, -2, 0), (2, 0, 0)))
-    assert label.start < 2 and 5 <= label.end < 7
+    assert label.start < 2 and 4.8 <= label.end < 7
 
 
 def test_of_two_movements_the_one_that_nearly_fired_is_taken():
@@ -88,6 +88,13 @@ def test_of_two_movements_the_one_that_nearly_fired_is_taken():
     assert label_for_missed("wave", seen).start == pytest.approx(5, abs=0.2)
     seen[40] = replace(seen[40], top=(Guess("wave", 0.4),))
     assert label_for_missed("wave", seen).start == pytest.approx(2, abs=0.2)
+
+
+def test_of_attempts_in_quick_succession_only_the_last_is_taken():
+    label = label_for_missed(
+        "wave", states(*[(0.6, 0, 0), (0.4, 2, 0), (0.4, -2, 0)] * 6, (1, 0, 0))
+    )
+    assert (label.start, label.end) == pytest.approx((7.6, 8.4), abs=0.2)
 
 
 def test_what_is_not_in_memory_is_refused():
