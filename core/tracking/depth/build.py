@@ -9,6 +9,7 @@ WHOLE_M2 = 0.3  # More than shows of one body on either side of a post
 REACH_MM = 1150  # From the trunk to a hand or a foot
 STEP_MM = 220  # How far a body's surface moves between two frames
 TRUNKS_APART_MM = 250  # The middles of two people come no nearer
+_FLAT_MM, _FLAT_GROWTH = 9, 1.2e-6  # A plane's noise, which grows with the distance squared
 
 
 def is_flat(points: np.ndarray) -> bool:
@@ -16,4 +17,4 @@ def is_flat(points: np.ndarray) -> bool:
     centre = points.mean(axis=0)
     offsets = (points - centre).astype(float)
     variance = np.linalg.eigvalsh(offsets.T @ offsets / len(points))[0]
-    return bool(variance < (9 + 1.2e-6 * centre[2] ** 2) ** 2)
+    return bool(variance < (_FLAT_MM + _FLAT_GROWTH * centre[2] ** 2) ** 2)

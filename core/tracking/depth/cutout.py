@@ -10,7 +10,7 @@ from kinetrace.core.tracking.depth.heads import find_heads, part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.owners import share_out
 from kinetrace.core.tracking.depth.pieces import mask_of, split
-from kinetrace.core.tracking.depth.targets import Target, Targets
+from kinetrace.core.tracking.depth.targets import SIDE_CELLS, Target, Targets
 
 UNLEVELLED = np.eye(3, dtype=np.float32)
 FILLED_SHARE_EACH = 0.3  # Of the picture, at most, for each person in it
@@ -26,7 +26,6 @@ MAX_HEIGHT_MM = 2700
 _TRUST_S = 3.0  # Something in the frame must look like a person this often
 _APART_MM = 380  # From a trunk, to a piece that may be someone else
 _NEW_SHARE = 0.15  # Of a piece: with more of it in cells that were blank at first, it has moved
-_SIDE_CELLS = 3
 _PARTING_EVERY_S = 0.25
 
 
@@ -210,7 +209,7 @@ def _is_stranger(
 ) -> bool:
     """Whether a piece is someone else, or the first of them to show at the picture's side."""
     height_mm = (piece["bottom"] - piece["top"]) * lattice.pitch * piece["z"]
-    at_side = piece["left"] < _SIDE_CELLS or piece["right"] >= cells.shape[1] - _SIDE_CELLS
+    at_side = piece["left"] < SIDE_CELLS or piece["right"] >= cells.shape[1] - SIDE_CELLS
     if at_side and height_mm > MIN_HEIGHT_MM / 2 and abs(piece["x"] - trunk["x"]) > BEHIND_MM:
         return True
     if piece["area_m2"] < LIMB_M2:

@@ -12,6 +12,11 @@ TOO_CLOSE_MM = 750
 KNEE_HEIGHT_MM = 420
 WHOLE_BODY_MM = 1350
 _SIDE_MARGIN = 0.015  # Of the width: a Kinect v1 leaves its last columns blank
+_LEGS_S, _CLOSE_S, _CUT_S = 1.2, 0.3, 0.5  # Longer than a jump, a lean and a swipe past the edge
+_RAISED_ARMS_MM = 250
+_LIFTED_FEET_MM = 200
+_ALONE_RATIO = 1.3  # Of all readings to the person's: a cut-out has a few scraps
+_BLOCKED_MM, _BLOCKED_SHARE = 0.8 * TOO_CLOSE_MM, 0.4
 
 
 class _Steady:
@@ -34,7 +39,7 @@ class Framing:
 
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self._legs, self._close, self._cut = _Steady(1.2), _Steady(0.3), _Steady(0.5)
+        self._legs, self._close, self._cut = _Steady(_LEGS_S), _Steady(_CLOSE_S), _Steady(_CUT_S)
         self._feet_mm = -np.inf
 
     def judge(
@@ -57,10 +62,10 @@ class Framing:
         else:
             # Raised arms add to the height, so a body that showed no legs must show more.
             # And one that showed them may bend or squat, for as long as its feet stay as low.
-            needed_mm = WHOLE_BODY_MM + 250 * (self._legs.value is False)
+            needed_mm = WHOLE_BODY_MM + _RAISED_ARMS_MM * (self._legs.value is False)
             if heights_mm.max() - lowest > needed_mm:
                 self._feet_mm = lowest
-            shows_legs = lowest < self._feet_mm + 200 or self._stands_alone(
+            shows_legs = lowest < self._feet_mm + _LIFTED_FEET_MM or self._stands_alone(
                 cells, mask, at_bottom, distance_mm
             )
         legs_visible = self._legs.update(shows_legs, elapsed_s)
@@ -76,10 +81,10 @@ class Framing:
     ) -> bool:
         """Whether nothing is in the picture that could hide legs, and the view is tall enough."""
         view_mm = len(cells) * self._lattice.pitch * distance_mm
-        is_alone = np.count_nonzero(cells > 0) < 1.3 * np.count_nonzero(mask)
+        is_alone = np.count_nonzero(cells > 0) < _ALONE_RATIO * np.count_nonzero(mask)
         return bool(is_alone) and (not at_bottom or view_mm > 1.2 * WHOLE_BODY_MM)
 
 
 def is_view_blocked(cells: np.ndarray) -> bool:
     """Whether something right in front of the lens fills much of the picture."""
-    return bool(np.count_nonzero((cells > 0) & (cells < 0.8 * TOO_CLOSE_MM)) > 0.4 * cells.size)
+    return bool(np.count_nonzero((cells > 0) & (cells < _BLOCKED_MM)) > _BLOCKED_SHARE * cells.size)

@@ -21,6 +21,11 @@ _LONGEST_HEAD_MM = 470
 _RAGGED_SHARE = 0.085  # Of the chest's width, from row to row
 _CHEST_SHARE = 0.84  # Of the shoulders' width
 _RELIEF_MM, _ROUND_MM = 12, 14  # More than noise gives a flat surface
+_SHOULDER_HEADS, _SHOULDERS_MM = 1.6, 240  # A child's, or an adult's who has turned
+_BROAD_HEADS, _BROAD_MM = 2.1, 420
+_NARROW_SIDE_SHARE, _LEAST_CHEST_SHARE = 0.28, 0.68  # Of the shoulders' width
+_WIDEST_CHEST_MM, _LEAN_MM = 800, 450
+_CLOSE_HEAD_MM, _CLOSE_BULGE_MM, _CLOSE_CHEST_MM = 125, (4, 90), 600
 _ABREAST_MM = 520  # One upright body is narrower than this over most of its height
 _HEADS_APART_MM = 300
 _HALF_M2 = 0.22  # Each of two people who stand abreast shows at least this
@@ -58,13 +63,13 @@ def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     head_bulge, chest_bulge = found["head_bulge"], found["chest_bulge"]
     on_shoulders = (
         _has_neck(found)
-        & (shoulders > np.maximum(1.6 * head, 240))
-        & (found["narrow_side"] > 0.28 * shoulders)
-        & (chest > 0.68 * shoulders)
-        & (chest < 800)
-        & (np.abs(found["lean"]) < 450)
+        & (shoulders > np.maximum(_SHOULDER_HEADS * head, _SHOULDERS_MM))
+        & (found["narrow_side"] > _NARROW_SIDE_SHARE * shoulders)
+        & (chest > _LEAST_CHEST_SHARE * shoulders)
+        & (chest < _WIDEST_CHEST_MM)
+        & (np.abs(found["lean"]) < _LEAN_MM)
     )
-    is_broad = (shoulders > np.maximum(2.1 * head, 420)) & (head > _FULL_HEAD_MM)
+    is_broad = (shoulders > np.maximum(_BROAD_HEADS * head, _BROAD_MM)) & (head > _FULL_HEAD_MM)
     # A picture or a chair's back is flat. Slight figures must be round and smooth, unlike a plant.
     relief = np.abs(chest_bulge) + np.abs(head_bulge) + np.abs(found["lean"]) / 6
     is_round = chest_bulge + head_bulge > _ROUND_MM
@@ -72,11 +77,11 @@ def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     # Close up, the shoulders are out of view, but the head's roundness is plain to see.
     close_up = (
         (found["z"] < _CLOSE_UP_MM)
-        & (head > np.maximum(125, 1.5 * found["crown"]))
-        & (head_bulge > 4)
-        & (head_bulge < 90)
+        & (head > np.maximum(_CLOSE_HEAD_MM, 1.5 * found["crown"]))
+        & (head_bulge > _CLOSE_BULGE_MM[0])
+        & (head_bulge < _CLOSE_BULGE_MM[1])
         & (chest > 0.9 * head)
-        & (chest < 600)
+        & (chest < _CLOSE_CHEST_MM)
     )
     doubt = 2 - on_shoulders.astype(int) - (on_shoulders & is_broad)
     order = np.lexsort((found["z"], doubt))

@@ -11,6 +11,8 @@ CHECKED_FRAMES = 45
 _HEAD_WIDTH_MM = 170
 _SATURATED = 65_000
 _USUAL_FAR_MM = (1400, 7200)  # A scene that ends in here needs no further look
+_PLAUSIBLE_MIDDLE_MM, _USUAL_MIDDLE_MM = (600, 6500), 3000
+_METRES_AT_MOST = 20  # A scene that ends at a smaller value is in metres
 
 
 class ScaleCheck:
@@ -38,7 +40,8 @@ class ScaleCheck:
         if _USUAL_FAR_MM[0] < far < _USUAL_FAR_MM[1] or len(find_heads(values, lattice)):
             self._frames_left = 0
             return
-        scales = [scale for scale in USUAL_SCALES if 600 < middle * scale < 6500]
+        least, most = _PLAUSIBLE_MIDDLE_MM
+        scales = [scale for scale in USUAL_SCALES if least < middle * scale < most]
         if not (known % 8).any() and 0.125 in scales:
             scales = [0.125]
         misfits = {}
@@ -48,10 +51,10 @@ class ScaleCheck:
                 misfits[scale] = np.abs(np.log(heads["head"] / _HEAD_WIDTH_MM)).min()
         if misfits:
             likely = min(misfits, key=misfits.__getitem__)
-        elif far < 20:
+        elif far < _METRES_AT_MOST:
             likely = 1000.0
         elif scales and middle > MAX_DISTANCE_MM + 1000 and near < 0.98 * far:
-            likely = min(scales, key=lambda scale: abs(np.log(middle * scale / 3000)))
+            likely = min(scales, key=lambda scale: abs(np.log(middle * scale / _USUAL_MIDDLE_MM)))
         else:
             return
         self._frames_left = 0

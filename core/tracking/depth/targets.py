@@ -25,7 +25,7 @@ _WALKING_MM_S = 400  # Sway and gestures move a body's centre more slowly
 _SMOOTHING_S = 0.3
 _SWAY_MM = 6.0  # Breathing moves a body's centre by more than this, and noise a chair's by less
 _ONE_BODY_S = 1.0
-_SIDE_CELLS = 3
+SIDE_CELLS = 3  # A body this near to the picture's side may be coming or going
 _FAR = np.float32(1e6)
 
 
@@ -69,7 +69,7 @@ class Target:
     @property
     def memory_s(self) -> float:
         left, _, width, _ = self.box
-        at_side = left < _SIDE_CELLS or left + width > self.body.shape[1] - _SIDE_CELLS
+        at_side = left < SIDE_CELLS or left + width > self.body.shape[1] - SIDE_CELLS
         return HIDDEN_S if at_side else RETURN_S
 
 

@@ -17,6 +17,7 @@ from kinetrace.devices.source import SourceOptions
 from staging import gliding, stand_about, together, without_room
 
 pytestmark = pytest.mark.usefixtures("data")
+COVERED_BY_OTHERS = {"side by side, 1.6 m", "half behind", "one arrives", "one leaves"}
 
 
 def numbers_in(frames):
@@ -36,7 +37,7 @@ def assert_kept_apart(recording, also_cut_out=True):
         assert score.delay_s < 1.01
 
 
-@pytest.mark.parametrize("name", SCENARIOS | IN_ROOMS_ONLY)
+@pytest.mark.parametrize("name", sorted((SCENARIOS | IN_ROOMS_ONLY).keys() - COVERED_BY_OTHERS))
 def test_everybody_is_found_within_a_second_and_keeps_their_number(name):
     assert_kept_apart((SCENARIOS | IN_ROOMS_ONLY)[name](0), name in SCENARIOS)
 

@@ -10,7 +10,7 @@ from kinetrace.core.tracking.depth.room.search import Candidate, Search
 from kinetrace.core.tracking.depth.targets import Target, measure
 
 _SAME_PLACE_MM = 600  # From one search to the next
-_STILL_SIGHTINGS = 3  # Noise can make furniture look human once, but hardly again and again
+STILL_SIGHTINGS = 3  # Noise can make furniture look human once, but hardly again and again
 _LEVEL_SHARE = 0.6  # Of the shorter one's height, over which two people are beside each other
 _LONGER_THAN_A_LIMB_MM = 1050
 
@@ -51,7 +51,7 @@ class Arrivals:
                 (n for place, n in earlier if np.linalg.norm(centre - place) < _SAME_PLACE_MM),
                 default=0,
             )
-            if count >= _STILL_SIGHTINGS - candidate.moves * (1 + candidate.has_head):
+            if count >= STILL_SIGHTINGS - candidate.moves * (1 + candidate.has_head):
                 confirmed.append(candidate)
             else:
                 self._sightings.append((centre, count))

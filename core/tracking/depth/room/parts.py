@@ -20,6 +20,18 @@ _PAST_ANOTHER_MM = 1100  # And after passing behind someone
 _FLANKS_MM = 750  # Between the two sides of one body that show on either side of another
 _BACK_MM = 350  # From a trunk's front
 
+# Shares of a piece's cells: those that continue the person, and those whose depth changed lately.
+_PARTLY, _MOSTLY, _SURELY = 0.3, 0.5, 0.7
+_ASTIR, _LIVELY = 0.1, 0.2  # Noise stirs less of a chair than this
+# A piece's claim to be the trunk grows as it moves, up to a limit, and if it is the highest.
+_MOTION_GAIN, _MOTION_BONUS, _HEIGHT_BONUS = 4, 1.5, 0.5
+# A leaning chest and the legs: how far their ends are offset, and their gap, distance and lean.
+_STACKED_MM, _STACKED_GAP_MM, _STACKED_APART_MM, _BACKWARD_LEAN_MM = 250, 150, 500, 150
+_DESK_GAP_MM, _IN_LINE_M2 = 800, 0.01  # Legs show this far under a chest that a desk cuts off
+_LIMB_GAP_MM, _STILL_LIMB_GAP_MM = 250, 60  # A hand that hides its own arm
+_DRAWN_BACK_MM = 750  # A hand before a throw, or the legs under a bent back
+_BEHIND_SURFACE_MM, _LOWER_MM = 100, 200
+
 
 @dataclass(frozen=True, slots=True)
 class Parts:
@@ -50,11 +62,11 @@ def sort_parts(
         if rivals is not None and len(own):
             # With someone else about, what shows behind the person is more likely them.
             is_near = pieces["z"][own] < pieces["z"][own[0]] + _BACK_MM
-            own = own[is_near | (pieces["shares"][own, 0] > 0.7)]
+            own = own[is_near | (pieces["shares"][own, 0] > _SURELY)]
         is_left[own] = False
         people.append(mask_of(labels, pieces[own]) if len(own) else None)
     is_large = pieces["area_m2"] > np.where(is_rival, _RIVAL_PART_M2, LIMB_M2)
-    others = is_left & is_large & (pieces["shares"][:, 1] > 0.1)
+    others = is_left & is_large & (pieces["shares"][:, 1] > _ASTIR)
     return Parts(people, mask_of(labels, pieces[others]) if others.any() else None)
 
 
@@ -74,7 +86,7 @@ def _body(
     own = [index]
     for n, (piece, (aside, above, behind)) in enumerate(zip(listed, offsets, strict=True)):
         is_flank = target.is_shaded and abs(aside) < _FLANKS_MM and abs(behind) < IN_LINE_MM
-        is_flank &= piece.shares[1] > 0.2 or piece.shares[0] > 0.5
+        is_flank &= piece.shares[1] > _LIVELY or piece.shares[0] > _MOSTLY
         if n != index and (
             (is_flank and not is_rival[n])
             or _belongs(piece, is_rival[n], trunk, lattice.pitch, aside, above, behind)
@@ -91,8 +103,10 @@ def _trunk(pieces: np.ndarray, is_rival: np.ndarray, target: Target) -> int | No
     if len(pieces) == 1 and kept[0] > 0 and not is_rival[0]:
         return 0 if area[0] > MIN_TRUNK_M2 else None
     # When a person parts from a chair, they are the piece that moves, or else the higher one.
-    claim = kept * area * ~is_rival * (1 + np.minimum(4 * stirred, 1.5))
-    claim *= 1 + 0.5 * (pieces["top"] <= pieces["top"][claim >= 0.3 * claim.max()].min())
+    claim = kept * area * ~is_rival * (1 + np.minimum(_MOTION_GAIN * stirred, _MOTION_BONUS))
+    claim *= 1 + _HEIGHT_BONUS * (
+        pieces["top"] <= pieces["top"][claim >= _PARTLY * claim.max()].min()
+    )
     index = int(claim.argmax())
     if claim[index] > 0 and area[index] > MIN_TRUNK_M2:
         return index
@@ -126,19 +140,22 @@ def _belongs(
     distance, is_small = math.hypot(behind, aside), piece.area_m2 < LIMB_M2
     # A chest that leans over the legs parts from them. Unlike a second person, it ends in mid-air.
     upper, lower, lean = (piece, trunk, -behind) if above > 0 else (trunk, piece, behind)
-    is_stacked = min(lower.top - upper.top, lower.bottom - upper.bottom) * cell_mm > 250
-    is_stacked &= gap_mm < 150 and distance < 500 and lean > -150
-    if is_stacked and stirred > 0.2 and (kept > 0.3 or is_rival):
+    is_stacked = min(lower.top - upper.top, lower.bottom - upper.bottom) * cell_mm > _STACKED_MM
+    is_stacked &= gap_mm < _STACKED_GAP_MM and distance < _STACKED_APART_MM
+    is_stacked &= lean > -_BACKWARD_LEAN_MM
+    if is_stacked and stirred > _LIVELY and (kept > _PARTLY or is_rival):
         return True
     # What turns up behind the person where the room was never seen is the room.
-    if unproven > 0.5 and behind > 100 and kept < 0.5:
+    if unproven > _MOSTLY and behind > _BEHIND_SURFACE_MM and kept < _MOSTLY:
         return False
-    in_line = distance < IN_LINE_MM and gap_mm < 800 and abs(above) > 300
-    in_line &= piece.area_m2 > 0.01 and (stirred > 0.2 or kept > 0.5)
+    in_line = distance < IN_LINE_MM and gap_mm < _DESK_GAP_MM and abs(above) > IN_LINE_MM
+    in_line &= piece.area_m2 > _IN_LINE_M2 and (stirred > _LIVELY or kept > _MOSTLY)
     if is_rival:
         return in_line and piece.area_m2 < trunk.area_m2 and piece.top > trunk.bottom
-    is_limb = is_small and distance < REACH_MM and behind < 750
-    is_limb &= gap_mm < 250 if stirred > 0.2 else gap_mm < 60 and kept > 0.5
-    was_body = kept > 0.5 and stirred > 0.1 and abs(aside) < 350 and distance < 750
-    was_body &= is_small or behind < 350 or above < -200
+    is_resting = gap_mm < _STILL_LIMB_GAP_MM and kept > _MOSTLY
+    is_limb = is_small and distance < REACH_MM and behind < _DRAWN_BACK_MM
+    is_limb &= gap_mm < _LIMB_GAP_MM if stirred > _LIVELY else is_resting
+    was_body = kept > _MOSTLY and stirred > _ASTIR
+    was_body &= abs(aside) < _BACK_MM and distance < _DRAWN_BACK_MM
+    was_body &= is_small or behind < _BACK_MM or above < -_LOWER_MM
     return is_limb or was_body or in_line

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from kinetrace.core.tracking.depth.build import MAX_DISTANCE_MM, is_flat
+from kinetrace.core.tracking.depth.build import MAX_DISTANCE_MM, WHOLE_M2, is_flat
 from kinetrace.core.tracking.depth.heads import find_heads, is_smooth, part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.pieces import centres_of, mask_of, split
@@ -27,6 +27,27 @@ _ARM_REACH_MM = 950
 _ARMS_M2 = 0.14
 _MAX_TRIED_HEADS = 3
 _PAIR_M2 = (0.5, 2.8)  # From two children to four adults
+_MAX_TRIED_MOVERS = 2
+_ABOVE_HEAD_SHARE = 0.12  # Raised arms are less of a body than this; more is furniture
+_KNOCK_MM, _KNOCK_SHARE = 300, 0.2  # How far a knock shifts someone, the second by their distance
+_SUDDEN_SHARE = 0.85  # Of moving cells: if more changed in one frame, a thing was put there
+
+# Where a body's parts can be, from its head or its trunk.
+_HAND_AHEAD_MM, _HAND_ASIDE_MM, _HAND_WIDTH_MM, _HAND_BELOW_HEAD_MM = 700, 450, 350, 550
+_HAND_LOWEST_SHARE = 0.7  # Of the body's height, from the top
+_LEGS_WIDTH_MM, _FEET_BELOW_HEAD_MM, _TALLEST_MM = 600, 1800, 2000
+_TRUNK_BEHIND_HEAD_MM, _ARMS_BELOW_HEAD_MM, _CHEST_BELOW_HEAD_MM = 330, 650, 350
+_HIGHEST_WAIST_MM = 1400  # Whatever begins higher up hangs from the ceiling
+_CROWN_MM = 100  # Above the head's centre
+_NEW_TRUNK_SHARE = 0.75  # With this much of a trunk unlike the room, what is like it is no body
+_FURNITURE_BAND_MM, _FURNITURE_M2, _ABOVE_FURNITURE_MM = 60, 0.02, 30  # Just outside the trunk
+
+# What moves without a head must be unlike a pet or a chair.
+_PET_HEIGHT_MM, _LYING_TOP_MM = 600, 700
+_ENTERING_MM = 900  # A strip this tall is someone at the picture's edge, and no limb
+_UPPER_BODY_MM, _CLOSE_UP_MM = 450, 400
+_FAR_HEIGHT_SHARE, _FAR_HEIGHT_MM = 0.3, 1000  # More of a body is in view as the distance grows
+_FAR_M2_A_MM, _FAR_M2 = 8e-5, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +107,9 @@ class Search:
             # If the object goes on above the head, the person may lean on it: cut it off closely.
             for limit_mm in (MAX_DISTANCE_MM, head["z"] + _BACK_MM):
                 mask = self._body_around(centre, whole & (self._cells < limit_mm), clues)
-                if np.count_nonzero(mask[: head["row"]]) < 0.12 * np.count_nonzero(mask):
+                if np.count_nonzero(mask[: head["row"]]) < _ABOVE_HEAD_SHARE * np.count_nonzero(
+                    mask
+                ):
                     break
             else:
                 continue
@@ -101,7 +124,7 @@ class Search:
             np.maximum(self._labels[moving], 0),
             np.square(self._cells[moving] * (self._lattice.pitch / 1000)),
         )[1:]
-        for index in np.argsort(-moving_m2)[:2]:
+        for index in np.argsort(-moving_m2)[:_MAX_TRIED_MOVERS]:
             if moving_m2[index] > MIN_MOVING_M2 and index + 1 not in with_head:
                 whole = self._with_owner(index) & ~ignored
                 if mover := self._mover(whole, whole & moving, clues):
@@ -110,7 +133,7 @@ class Search:
 
     @cached_property
     def _abreast(self) -> dict[int, list[np.ndarray]]:
-        """By label, the objects that are people shoulder to shoulder, and so show no head."""
+        """By label, the objects that are people shoulder to shoulder, which hides heads."""
         cells, lattice, found = self._cells, self._lattice, {}
         area_m2 = self._objects["area_m2"]
         for label in self._objects["label"][(area_m2 > _PAIR_M2[0]) & (area_m2 < _PAIR_M2[1])]:
@@ -123,7 +146,9 @@ class Search:
         """After a knock: the free object that is about where and as large as a person was."""
         objects = self._objects[~np.isin(self._objects["label"], self._labels[taken])]
         centres = np.column_stack([objects["x"], objects["y"], objects["z"]])
-        misfit = np.linalg.norm(centres - centre_mm, axis=1) / (300 + 0.2 * centre_mm[2])
+        misfit = np.linalg.norm(centres - centre_mm, axis=1) / (
+            _KNOCK_MM + _KNOCK_SHARE * centre_mm[2]
+        )
         misfit += np.abs(np.log(objects["area_m2"] / area_m2))
         if not len(objects) or misfit.min() > 1:
             return None
@@ -136,8 +161,10 @@ class Search:
         if hand["area_m2"] < BODY_RANGE_M2[0]:
             behind = objects["z"] - hand["z"]
             aside = np.hypot(objects["x"] - hand["x"], 0.5 * (objects["y"] - hand["y"]))
-            owners = (objects["area_m2"] > BODY_RANGE_M2[0]) & (behind > 0) & (behind < 700)
-            if (owners := owners & (aside < 450)).any():
+            owners = (
+                (objects["area_m2"] > BODY_RANGE_M2[0]) & (behind > 0) & (behind < _HAND_AHEAD_MM)
+            )
+            if (owners := owners & (aside < _HAND_ASIDE_MM)).any():
                 chosen[np.where(owners, aside, np.inf).argmin()] = True
         return mask_of(self._labels, objects[chosen])
 
@@ -151,20 +178,20 @@ class Search:
         left, top, width, height = cv2.boundingRect(body.view(np.uint8))
         is_hand = (
             (objects["area_m2"] < BODY_RANGE_M2[0])
-            & (width_mm < 350)
+            & (width_mm < _HAND_WIDTH_MM)
             & (ahead > 0)
-            & (ahead < 700)
-            & (y > head_height_mm - 550)
+            & (ahead < _HAND_AHEAD_MM)
+            & (y > head_height_mm - _HAND_BELOW_HEAD_MM)
             & (objects["left"] <= left + width)
             & (objects["right"] >= left - 1)
-            & (objects["top"] < top + 0.7 * height)
+            & (objects["top"] < top + _HAND_LOWEST_SHARE * height)
             & (objects["bottom"] > top)
         )
         is_leg = (
             (objects["top"] >= top + height)
-            & (width_mm < 600)
+            & (width_mm < _LEGS_WIDTH_MM)
             & (np.hypot(aside, ahead) < IN_LINE_MM)
-            & (y > head_height_mm - 1800)
+            & (y > head_height_mm - _FEET_BELOW_HEAD_MM)
         )
         return mask_of(self._labels, objects[is_hand | is_leg])
 
@@ -183,7 +210,7 @@ class Search:
         ages = clues.still_s[moving]
         if self._lattice.area_m2(self._cells[moving]) < MIN_MOVING_M2:
             return False
-        return bool(np.unique(ages, return_counts=True)[1].max() < 0.85 * len(ages))
+        return bool(np.unique(ages, return_counts=True)[1].max() < _SUDDEN_SHARE * len(ages))
 
     def _is_body_sized(self, mask: np.ndarray) -> bool:
         area_m2 = self._lattice.area_m2(self._cells[mask])
@@ -192,7 +219,7 @@ class Search:
         if self._floor is None:
             return True
         heights = self._levelled(mask)[:, 1] + self._floor.distance_mm
-        return bool(heights.max() < HIGHEST_REACH_MM and heights.min() < 1400)
+        return bool(heights.max() < HIGHEST_REACH_MM and heights.min() < _HIGHEST_WAIST_MM)
 
     def _mover(self, whole: np.ndarray, moving: np.ndarray, clues: Clues) -> Candidate | None:
         """Something that moves and shows no head must be unlike a chair, a pet or a door."""
@@ -200,30 +227,31 @@ class Search:
             return None
         mask = whole & clues.changed
         changed = self._levelled(mask)
-        is_small = self._lattice.area_m2(self._cells[mask]) < 0.3
-        is_entering = is_small and np.ptp(changed[:, 1]) > 900
+        is_small = self._lattice.area_m2(self._cells[mask]) < WHOLE_M2
+        is_entering = is_small and np.ptp(changed[:, 1]) > _ENTERING_MM
         if not is_entering:
             # What has moved so far may be only a limb: take what it is attached to as well.
             points, limb = self._levelled(whole), self._levelled(moving).mean(axis=0)
-            beside = points[np.abs(points - limb).max(axis=1) < 700] if is_small else changed
-            is_low = self._stands_over_floor(limb[2]) and self._height_mm(limb[1]) < 600
+            beside = (
+                points[np.abs(points - limb).max(axis=1) < _HAND_AHEAD_MM] if is_small else changed
+            )
+            is_low = self._stands_over_floor(limb[2]) and self._height_mm(limb[1]) < _PET_HEIGHT_MM
             if (is_small and is_low) or not len(beside):
                 return None
             centre = np.median(beside, axis=0)
-            centre[1] = beside[:, 1].max() - 100
+            centre[1] = beside[:, 1].max() - _CROWN_MM
             mask = self._body_around(centre, whole, clues) | moving
         if not self._is_body_sized(mask):
             return None
         points = self._levelled(mask)
-        width, height, length = np.ptp(points, axis=0)
+        (width, height, length), away_mm = np.ptp(points, axis=0), points[:, 2].mean()
         if self._stands_over_floor(np.median(points[:, 2])):
             top = self._height_mm(points[:, 1].max())
-            lies = top < 700 and np.hypot(width, length) > LYING_LENGTH_MM
-            fits = lies or (top > TALLER_THAN_A_CHAIR_MM and height > 450)
+            lies = top < _LYING_TOP_MM and np.hypot(width, length) > LYING_LENGTH_MM
+            fits = lies or (top > TALLER_THAN_A_CHAIR_MM and height > _UPPER_BODY_MM)
         else:
-            fits = height > max(400, min(0.3 * points[:, 2].mean(), 1000))
-        # From afar, more of a body is in view.
-        fits &= self._lattice.area_m2(points[:, 2]) > min(0.2, 8e-5 * points[:, 2].mean())
+            fits = height > max(_CLOSE_UP_MM, min(_FAR_HEIGHT_SHARE * away_mm, _FAR_HEIGHT_MM))
+        fits &= self._lattice.area_m2(points[:, 2]) > min(_FAR_M2, _FAR_M2_A_MM * away_mm)
         return Candidate(mask, False, True) if fits and not is_flat(points) else None
 
     def _body_around(self, head: np.ndarray, whole: np.ndarray, clues: Clues) -> np.ndarray:
@@ -231,18 +259,21 @@ class Search:
         x, y, z = (self._levelled(whole) - head).T
         changed = clues.changed[whole]
         reach = np.hypot(x, z)
-        trunk = (np.abs(x) < _TRUNK_RADIUS_MM) & (z > -700) & (z < 330) & (y > -2000)
-        if np.count_nonzero(changed & trunk) > 0.75 * np.count_nonzero(trunk):
+        trunk = (np.abs(x) < _TRUNK_RADIUS_MM) & (y > -_TALLEST_MM)
+        trunk &= (z > -_HAND_AHEAD_MM) & (z < _TRUNK_BEHIND_HEAD_MM)
+        if np.count_nonzero(changed & trunk) > _NEW_TRUNK_SHARE * np.count_nonzero(trunk):
             keep = changed & (reach < 1.2 * _ARM_REACH_MM)
         else:
-            arms = ~trunk & (y > -650) & (reach < _ARM_REACH_MM)
+            arms = ~trunk & (y > -_ARMS_BELOW_HEAD_MM) & (reach < _ARM_REACH_MM)
             if self._lattice.area_m2(self._cells[whole][arms]) > _ARMS_M2:
                 arms[:] = False
             # Where furniture runs into the trunk's space from one side, that space is narrower.
             for side in (x, -x):
-                furniture = ~arms & (np.abs(side - _TRUNK_RADIUS_MM - 60) < 60) & (y < -350)
-                if self._lattice.area_m2(self._cells[whole][furniture]) > 0.02:
-                    trunk &= (y > y[furniture].max() + 30) | ((side < _HIPS_RADIUS_MM) & (z < 220))
+                in_band = np.abs(side - _TRUNK_RADIUS_MM - _FURNITURE_BAND_MM) < _FURNITURE_BAND_MM
+                furniture = ~arms & in_band & (y < -_CHEST_BELOW_HEAD_MM)
+                if self._lattice.area_m2(self._cells[whole][furniture]) > _FURNITURE_M2:
+                    is_above = y > y[furniture].max() + _ABOVE_FURNITURE_MM
+                    trunk &= is_above | ((side < _HIPS_RADIUS_MM) & (z < _BACK_MM))
             keep = trunk | arms | (changed & (reach < _ARM_REACH_MM))
         mask = np.zeros(whole.shape, bool)
         mask[whole] = keep

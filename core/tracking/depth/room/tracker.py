@@ -9,7 +9,7 @@ import numpy as np
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.tracking.depth.heads import part_at_heads
 from kinetrace.core.tracking.depth.lattice import Lattice
-from kinetrace.core.tracking.depth.room.arrivals import Arrivals
+from kinetrace.core.tracking.depth.room.arrivals import STILL_SIGHTINGS, Arrivals
 from kinetrace.core.tracking.depth.room.background import Background, Comparison, NoiseLevel
 from kinetrace.core.tracking.depth.room.parts import sort_parts
 from kinetrace.core.tracking.depth.room.planes import survey
@@ -33,6 +33,10 @@ _RECHECK_EVERY_S = 0.7  # Searches, to see that a motionless person still has a 
 _SCOUT_EVERY_S = 2.0  # Searches for further people, while nothing moves
 _CONFIRM_S = 0.9
 _TURN_DEGREES = 2.5
+_SURVEYS_RUNNING = 3
+_LOWER_FLOOR_MM, _TABLE_MM = 50, 300  # A floor found lower is the true one; much higher, a table
+# Shares of the picture that no person changes in these ways, but a knock does.
+_SHIFTED_SHARE, _FARTHER_SHARE, _NEARER_SHARE = 0.12, 0.15, 0.5
 # People outside a zone are followed too, so that they are not taken for those inside.
 _MAX_TARGETS = 2 * MAX_PEOPLE
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -118,9 +122,10 @@ class RoomTracker:
             return
         is_first, self._searched_at = self._searched_at == -np.inf, self._now
         found = search().candidates(clues, np.zeros(cells.shape, bool))
-        # Noise can make furniture look human once, but hardly again and again.
         self._still_sightings = self._still_sightings + 1 if found else 0
-        if found and (found[0].moves or is_first or self._still_sightings >= 3 - is_eager):
+        if found and (
+            found[0].moves or is_first or self._still_sightings >= STILL_SIGHTINGS - is_eager
+        ):
             self._take(cells, found[0].mask, found[0].moves)
 
     def _scout(self, cells: np.ndarray, clues: Clues, search: Callable[[], Search]) -> None:
@@ -199,9 +204,9 @@ class RoomTracker:
         """People only hide the room. A camera that turns shifts it a little, or sees past it."""
         if not self._noise.is_known:
             return False
-        if comparison.shifted_share > 0.12 or comparison.farther_share > 0.15:
+        if comparison.shifted_share > _SHIFTED_SHARE or comparison.farther_share > _FARTHER_SHARE:
             return True
-        is_covered = comparison.nearer_share > 0.5 and self.background.age_s > 1
+        is_covered = comparison.nearer_share > _NEARER_SHARE and self.background.age_s > 1
         return is_covered and not self._targets.followed
 
     def _survey_again(self) -> None:
@@ -214,12 +219,12 @@ class RoomTracker:
         is_turned = rotation[1] @ self.rotation[1] < np.cos(np.radians(_TURN_DEGREES))
         if known := self.layout.floor:
             drop_mm = fresh.floor.distance_mm - known.distance_mm if fresh.floor else -np.inf
-            differs = drop_mm > 50 or (is_turned and drop_mm > -300)
+            differs = drop_mm > _LOWER_FLOOR_MM or (is_turned and drop_mm > -_TABLE_MM)
         else:
             differs = fresh.floor is not None or (is_turned and bool(fresh.tables or fresh.walls))
         self._odd_surveys = self._odd_surveys + 1 if differs else 0
         self._survey_at = self._now + (REVIEW_EVERY_S if differs else SURVEY_EVERY_S)
-        if self._odd_surveys >= 3:
+        if self._odd_surveys >= _SURVEYS_RUNNING:
             self.layout, self._odd_surveys = fresh, 0
             self.background.floor_band = fresh.floor_band(self._lattice)
             if is_turned:
