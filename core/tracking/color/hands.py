@@ -17,6 +17,8 @@ from kinetrace.core.tracking.color.networks.hand import (
 from kinetrace.core.tracking.color.video import Video
 
 _HAND_MM, _LEAST_HAND_PX = 185.0, 14.0
+# For this long, a small hand's fingers and everybody's in a crowd are only carried along.
+_SMALL_HAND_PX, _SMALL_S, _CROWDED_S = 40.0, 0.09, 0.3
 _ROUGH_CROP_MM = 380.0
 # The pose cannot tell which way a fist points, so a still hand is tried upright and on each side.
 _FIST_CROP_MM, _FIST_ANGLES = 280.0, (0.0, 1.3, -1.3)
@@ -37,10 +39,12 @@ class Hands:
     def __init__(self) -> None:
         self._hands = [_Hand(side) for side in range(2)]
 
-    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
+    def step(
+        self, video: Video, body: np.ndarray, px_per_mm: float, is_crowded: bool
+    ) -> np.ndarray | None:
         """As in `Landmarks.hands`."""
         for hand in self._hands:
-            hand.step(video, body, px_per_mm)
+            hand.step(video, body, px_per_mm, is_crowded)
         left, right = (hand.points for hand in self._hands)
         if left is None and right is None:
             return None
@@ -62,7 +66,7 @@ class _Hand:
         self._palm_px = np.zeros(2)
         self._sought_at, self._misses = -math.inf, 0
 
-    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> None:
+    def step(self, video: Video, body: np.ndarray, px_per_mm: float, is_crowded: bool) -> None:
         side, time, color = self._side, video.time, video.color
         wrist = body[WRISTS[side], :2]
         palm = (2 * body[Joint.LEFT_INDEX + side, :2] + body[LITTLE_FINGERS[side], :2]) / 3
@@ -73,6 +77,12 @@ class _Hand:
         step_px = palm - self._palm_px
         step = float(np.linalg.norm(step_px)) / rough.side
         is_in_place = self._gate is not None and step < _WITHIN_REACH
+        is_small = _HAND_MM * px_per_mm < _SMALL_HAND_PX
+        if time - self._sought_at < (_CROWDED_S if is_crowded else _SMALL_S * is_small):
+            if self.points is not None:
+                self.points = self.points + np.array([*step_px, 0], np.float32)
+            self._palm_px = palm
+            return
         raised = is_raised(body, px_per_mm)[side]
         retry_s = _RETRY_RAISED_S if raised else _RETRY_LOW_S
         if raised and step < _SAME_PLACE and self._misses and self._fist_tries < len(_FIST_ANGLES):
@@ -80,9 +90,9 @@ class _Hand:
                 palm[0], palm[1], _FIST_CROP_MM * px_per_mm, _FIST_ANGLES[self._fist_tries]
             )
             self._fist_tries += 1
-        elif is_in_place and self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX:
-            return
-        elif self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s:
+        elif (self._misses >= _PATIENT_MISSES and time - self._sought_at < retry_s) or (
+            is_in_place and self._gate and self._gate.changed_pixels(video) < _LEAST_CHANGED_PX
+        ):
             return
         hand = None
         if self.points is not None and is_in_place:

@@ -180,7 +180,7 @@ class Track:
         if moving > _RESTING_SHARE * np.count_nonzero(self.mask):
             self.moved_at = video.time
 
-    def finish_sample(self, video: Video, with_details: bool) -> None:
+    def finish_sample(self, video: Video, with_details: bool, is_crowded: bool) -> None:
         """Bring `landmarks` and `body_frame` up to date. The details are the hands and the head."""
         self.body_frame = self.body_frame.towards(
             BodyFrame.of(self.body, len(video.color)),
@@ -189,7 +189,7 @@ class Track:
         )
         hands, head = self.landmarks.hands, self.landmarks.head_degrees
         if with_details:
-            hands = self._hands.step(video, self.body, self.px_per_mm)
+            hands = self._hands.step(video, self.body, self.px_per_mm, is_crowded)
             head = self._head.step(video, self.body, self.px_per_mm)
         self.landmarks = Landmarks(self.body, hands, head)
 

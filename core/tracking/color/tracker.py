@@ -41,6 +41,7 @@ class ColorTracker:
         self._tracks: list[Track] = []
         self._scene = _NOBODY
         self._roster = Roster()
+        self._is_crowded = False
         self._unwanted: set[int] = set()
 
     def step(self, frame: Frame, scope: Scope = EVERYBODY) -> Scene:
@@ -81,8 +82,8 @@ class ColorTracker:
     def _follow(self, video: Video) -> list[Track]:
         """Measure those who have moved, as far as time allows. Returns the rest of them."""
         changed = [track for track in self._tracks if track.has_changed(video)]
-        is_crowded = len(changed) >= _POSES_A_SAMPLE
-        due = [t for t in changed if self._is_due(video.time, t, is_crowded)]
+        self._is_crowded = len(changed) >= _POSES_A_SAMPLE
+        due = [t for t in changed if self._is_due(video.time, t)]
         due.sort(key=lambda t: (t.tried_at - video.time) * (1 + _GESTURING_WEIGHT * t.is_gesturing))
         poses = {track: track.measure(video) for track in due[:_POSES_A_SAMPLE]}
         carried = [track for track in changed if track not in poses]
@@ -101,11 +102,11 @@ class ColorTracker:
                 track.lose(_reach(video, [t for t in self._tracks if t is not track]))
         return carried
 
-    def _is_due(self, time: float, track: Track, is_crowded: bool) -> bool:
+    def _is_due(self, time: float, track: Track) -> bool:
         waited_s = time - track.tried_at
         if not track.is_seen:
             return time - track.seen_at < _EAGER_S or waited_s >= _RETRY_S
-        is_idle = track.number in self._unwanted or (is_crowded and not track.is_gesturing)
+        is_idle = track.number in self._unwanted or (self._is_crowded and not track.is_gesturing)
         return waited_s >= _IDLE_S or not is_idle
 
     def _admit(self, video: Video, candidate: Candidate) -> None:
@@ -125,7 +126,7 @@ class ColorTracker:
             track.note_motion(video)
             track.is_confirmed = track.is_confirmed or _is_person(video, track)
             is_wanted = track.is_confirmed and track.number not in self._unwanted
-            track.finish_sample(video, with_details=is_wanted and not is_carried)
+            track.finish_sample(video, is_wanted and not is_carried, self._is_crowded)
         elif track.is_confirmed and video.time - track.seen_at < _OUTLINED_S:
             track.outline_against_room(video, _reach(video, self._tracks))
 
