@@ -28,7 +28,7 @@ def in_color() -> None:
 
 
 def main() -> None:
-    print("Compiling for this computer, once. It takes about half a minute.", file=sys.stderr)
+    print("Compiling for this computer, once. It takes about a minute.", file=sys.stderr)
     # numba compiles on one thread, so only processes can use a second core.
     with ProcessPoolExecutor(min(2, os.process_cpu_count() or 1), get_context("spawn")) as pool:
         for job in [pool.submit(job) for job in (in_depth, in_color)]:
