@@ -62,11 +62,11 @@ class Limbs:
             aside_px = np.abs(knees - hips)[has_knee, 0].max()
             # Another program's landmark file may have no z.
             knees_are_out = max(forward_px, aside_px) > _KNEE_OUT * max(sizes) or forward_px == 0
-            has_sunk = has_ankle.any() and self._has_sunk(pelvis[1], ankles[has_ankle, 1].min())
-            seen = (neck, knees[has_knee], ankles[has_ankle])
-            stance = self._stance(
-                *((each - pelvis) / max(sizes) for each in seen), knees_are_out, has_sunk
+            has_sunk = any(has_ankle) and self._has_sunk(pelvis[1], ankles[has_ankle, 1].min())
+            neck_at, knees_at, ankles_at = (
+                (each - pelvis) / max(sizes) for each in (neck, knees[has_knee], ankles[has_ankle])
             )
+            stance = self._stance(neck_at, knees_at, ankles_at, knees_are_out, has_sunk)
         if stance is not Stance.UNKNOWN:
             self._is_down, self._down_at_px = stance is not Stance.UPRIGHT, neck
         elif math.dist(neck, self._down_at_px) > _LEFT_PLACE * shin_px and not has_knee.any():
