@@ -1,6 +1,7 @@
 """What `train` and `evaluate` share: the takes that they read, and the scores that they print."""
 
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -32,7 +33,7 @@ def read_training_set(
         raise KinetraceError(f"{held}. One model learns from one kind: leave the other out.")
     data = for_one_model(data)
     for note in data.notes:
-        say(note)
+        logging.getLogger(__name__).warning(note)  # Which says a file's notices only once
     for take, reason in flag_empty_takes(data.takes) if data.gestures else ():
         say(f'{take.path}: "{take.label}" at {take.start:.1f} s is not learned from: {reason}.')
     return replace(data, notes=dataset.notes + data.notes)

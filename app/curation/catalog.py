@@ -116,7 +116,7 @@ def read_catalog(project: Project) -> Catalog:
     named = (
         each
         if labels.get(each.path, ()) == each.labels
-        else replace(each, labels=labels[each.path], is_guessed=True)
+        else replace(each, labels=labels[each.path], is_guessed=not each.people)
         for each in recordings
     )
     return Catalog(manifest, tuple(named), found.people_from, problems)

@@ -92,6 +92,7 @@ def _report_page(report: ModelReport, model_path: Path) -> bytes:
         _table((), facts.items()),
         _tag("p", wording.people_text(report.people, report.people_from)),
     ]
+    parts += (_tag("p", wording.everyday_warning(label)) for label in report.like_everyday)
     how = wording.HOW_MEASURED if report.evaluation else "This model has not been tested."
     parts.append(_tag("p", how, **{"class": "muted"}))
     for title, test in report.evaluation.tests.items() if report.evaluation else ():

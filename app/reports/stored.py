@@ -43,6 +43,7 @@ class TakeRow(NamedTuple):
 class ModelReport:
     """evaluation: None if the model has not been tested.
     people_from: where people were found whom no label names, in words.
+    like_everyday: the gestures that everyday movement comes close to.
     data_stamp: changes with the project's labels, for telling that the model is out of date.
     """
 
@@ -56,6 +57,7 @@ class ModelReport:
     notes: tuple[str, ...] = ()
     people_from: str = ""
     data_stamp: str = ""
+    like_everyday: tuple[str, ...] = ()
     evaluation: Evaluation | None = None
 
     @classmethod
@@ -113,7 +115,9 @@ class ModelReport:
         takes = tuple(
             take._replace(label=new(take.label)) for take in self.takes if new(take.label)
         )
-        report, scores = replace(self, takes=takes, evaluation=None), self.evaluation
+        close = tuple(dict.fromkeys(filter(None, map(new, self.like_everyday))))
+        report = replace(self, takes=takes, like_everyday=close, evaluation=None)
+        scores = self.evaluation
         if scores is None or len(report.gestures) != len(self.gestures):
             return report
         return replace(
@@ -192,6 +196,7 @@ def _parsed(stored: dict[str, Any], folder: Path) -> ModelReport:
         "recipe": Recipe(**stored["recipe"]),
         "takes": tuple(TakeRow(located(name), *rest) for name, *rest in stored["takes"]),
         "notes": tuple(stored["notes"]),
+        "like_everyday": tuple(stored.get("like_everyday", ())),
         "evaluation": tests and Evaluation(**{name: test(entry) for name, entry in tests.items()}),
     }
     return ModelReport(**stored | parts)

@@ -75,3 +75,10 @@ def method_text(recipe: Recipe) -> tuple[str, str]:
 def people_text(takes_by_person: Mapping[str, int], people_from: str) -> str:
     people = ", ".join(f"{name} ({count})" for name, count in takes_by_person.items())
     return f"People{f', from {people_from}' if people_from else ''}: {people or 'none named'}."
+
+
+def everyday_warning(label: str) -> str:
+    return (
+        f'"{label}" is close to everyday movement, so it may be missed or fire by itself. '
+        "Make it larger or more unusual, and record it again."
+    )

@@ -70,5 +70,5 @@ def retrain(
         save_model(made, path)
     if made is base:
         return []
-    keep_report(project, data, recipe, bool(base.vocabularies))
+    keep_report(project, made, data, recipe, bool(base.vocabularies))
     return [take.path for take in takes]

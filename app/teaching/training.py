@@ -13,6 +13,7 @@ from kinetrace.app.project import Project
 from kinetrace.app.reports.stored import ModelReport, save_report
 from kinetrace.app.reports.wording import counted
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
+from kinetrace.core.cache import CacheEntry
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.held_out import evaluate_held_out
 from kinetrace.core.evaluation.scores import Evaluation
@@ -31,6 +32,7 @@ from kinetrace.core.training.fitting import train, usable_takes
 from kinetrace.core.training.quality import flag_empty_takes, flag_takes
 from kinetrace.core.training.reading.takes import Take, takes_of
 from kinetrace.devices.datasets import Dataset, load_examples
+from kinetrace.devices.datasets.dataset import FileFrames
 
 _EDGE_S = 0.3
 _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
@@ -40,7 +42,7 @@ _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
 class TrainingSet:
     """The takes to learn from.
 
-    notes: a sentence about each thing that was rightly left out.
+    notes: a sentence about each thing that was rightly left out, or is amiss with a file.
     problems: what should have been learned from, and cannot be.
     people_from: where people were found whom no label names, in words.
     stamp: of the project's labels, before they were read.
@@ -74,7 +76,9 @@ def read_project(
     except KinetraceError as error:
         return TrainingSet([], problems=[error])
     data = read_dataset(dataset, cache, progress)
-    return replace(data, notes=dataset.notes, problems=problems + data.problems, stamp=stamp)
+    return replace(
+        data, notes=data.notes + dataset.notes, problems=problems + data.problems, stamp=stamp
+    )
 
 
 def read_dataset(dataset: Dataset, cache: Path | None, progress: Progress = quietly) -> TrainingSet:
@@ -82,17 +86,30 @@ def read_dataset(dataset: Dataset, cache: Path | None, progress: Progress = quie
 
     def read(example: Example) -> list[Take] | KinetraceError:
         try:
-            return takes_of(example, cache, partial(progress, stage, len(parts), len(examples)))
+            takes = takes_of(example, cache, partial(progress, stage, len(parts), len(examples)))
+            notices[example.path] = _notices(example, cache)
+            return takes
         except KinetraceError as error:
             return error
 
     stage, examples = "Reading recordings", dataset.examples
+    notices: dict[Path, list[str]] = {}
     parts: list[list[Take] | KinetraceError] = []
     for part in map_on_all_cores(read, examples, stage, progress):
         parts.append(part)
     takes = [take for part in parts if isinstance(part, list) for take in part]
     problems = [part for part in parts if isinstance(part, KinetraceError)]
-    return TrainingSet(takes, problems=problems, people_from=dataset.people_from)
+    told = [notice for example in examples for notice in notices.get(example.path, ())]
+    return TrainingSet(takes, told, problems, dataset.people_from)
+
+
+def _notices(example: Example, cache: Path | None) -> list[str]:
+    """Those of the reading just done, or of the one whose observations the cache gave."""
+    entry = CacheEntry.of(cache, example.path, "notices", example.read_with)
+    if isinstance(example.read, FileFrames) and (notices := example.read.notices):
+        entry.save(lambda: {"notices": np.array(notices)})
+        return notices
+    return entry.load(lambda stored: stored["notices"].tolist()) or []
 
 
 def for_one_model(data: TrainingSet) -> TrainingSet:
@@ -146,7 +163,7 @@ def evaluate_recipe(
 
 
 def untested_report(
-    model_path: Path, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
+    model_path: Path, model: Model, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
 ) -> ModelReport:
     """Of the model that has just been saved."""
     report = ModelReport.of(
@@ -155,6 +172,7 @@ def untested_report(
         recipe,
         add_to_bundled,
         notes=tuple(data.remarks),
+        like_everyday=model.like_everyday,
         people_from=data.people_from,
         data_stamp=data.stamp,
     )
@@ -173,14 +191,14 @@ def teach(
     progress("Saving", 0, 1)
     with project.replacing_model() as path:
         save_model(model, path)
-    return keep_report(project, data, recipe, add_to_bundled)
+    return keep_report(project, model, data, recipe, add_to_bundled)
 
 
 def keep_report(
-    project: Project, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
+    project: Project, model: Model, data: TrainingSet, recipe: Recipe, add_to_bundled: bool
 ) -> ModelReport:
     """Of the project's new model, which stays the project's if this cannot be saved."""
-    report = untested_report(project.model_path, data, recipe, add_to_bundled)
+    report = untested_report(project.model_path, model, data, recipe, add_to_bundled)
     with suppress(KinetraceError):
         save_report(report, project.model_path)
     return report

@@ -22,7 +22,7 @@ class Fold:
     testing: list[Take]
 
 
-def new_people_folds(takes: Sequence[Take], seed: int, one_each: bool = False) -> list[Fold] | str:
+def new_people_folds(takes: Sequence[Take], seed: int) -> list[Fold] | str:
     """Whole people are held out. Gives the reason instead, if they cannot be."""
     gestures = [take for take in takes if take.label != NOTHING]
     people = sorted({take.subject for take in gestures} - {""})
@@ -30,7 +30,7 @@ def new_people_folds(takes: Sequence[Take], seed: int, one_each: bool = False) -
         return "The takes do not say who performs them. Name at least two people."
     if len(people) == 1:
         return f"Only one person is named ({people[0]}). Add takes of a second, under their name."
-    most = len(people) if one_each else _MOST_FOLDS if len(gestures) <= _FEW_TAKES else _USUAL_FOLDS
+    most = _MOST_FOLDS if len(gestures) <= _FEW_TAKES else _USUAL_FOLDS
     order = np.random.default_rng(seed).permutation(len(people)).tolist()
     # A gesture by nobody in particular may be by the very person who is tested.
     usable = [take for take in takes if take.subject or take.label == NOTHING]

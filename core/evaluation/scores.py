@@ -19,9 +19,10 @@ _ALIKE_SHARE = 0.25
 class Answer:
     """One take, tried on a model that never saw it.
 
-    given: its name as a trimmed clip; NOTHING if nobody is in view, or if it shows no gesture.
+    given: its name as a trimmed clip; NOTHING if it got none.
     is_found: played as a stream, it gave its event.
     false_events: the labels of the other events that it gave.
+    duration_s: how long its performer is in view.
     """
 
     path: Path
@@ -121,7 +122,7 @@ class Score:
     @property
     def unseen(self) -> list[Answer]:
         """Those in which nobody was found. They count as wrong."""
-        return [answer for answer in self.gestures if answer.given == NOTHING]
+        return [answer for answer in self.gestures if not answer.duration_s]
 
     def by_gesture(self) -> dict[str, Figures]:
         """A gesture's false events are those that bear its name, in any take."""

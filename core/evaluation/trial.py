@@ -48,12 +48,13 @@ def try_model(
     tuning: Tuning,
     progress: Progress,
     on_error: Callable[[KinetraceError], None],
+    cache: Path | None = None,
 ) -> Trial:
     def attempt(example: Example) -> Trial | KinetraceError:
         try:
             if not example.is_trimmed or example.labels[0].label == NOTHING:
                 return _play(model, example, tuning)
-            take = takes_of(example)[0]
+            take = takes_of(example, cache)[0]
             model.check_suits(take.modality)
             if not (samples := take.action_samples()):
                 return Trial([(take.label, NOTHING)], None, (example.path,))

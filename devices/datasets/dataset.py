@@ -37,14 +37,19 @@ class Dataset:
 
 @dataclass(frozen=True)
 class FileFrames:
-    """An example's `read`. The file is not opened until it is asked something."""
+    """An example's `read`. The file is not opened until it is asked something.
+
+    notices: what the last whole reading found out about the file, such as where it is damaged.
+    """
 
     path: Path
     options: SourceOptions
+    notices: list[str] = field(default_factory=list, compare=False)
 
     def __call__(self) -> Iterator[Frame]:
         with self.open() as source:
             yield from source
+            self.notices[:] = source.notices
 
     def open(self) -> FileSource:
         return open_file(self.path, self.options)

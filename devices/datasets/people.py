@@ -4,6 +4,7 @@ A wrong guess would pass one person off as several, so only evident patterns cou
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -42,6 +43,32 @@ def with_people(dataset: Dataset, given: Sequence[Path], rule: str = AUTO) -> Da
 
     given: the folders that were gathered. rule: one of the four above, or a pattern of file names.
     """
+    return _spelled_alike(_with_guesses(dataset, given, rule))
+
+
+def _spelled_alike(dataset: Dataset) -> Dataset:
+    """`Anna` and `anna` are one person, who must not be tested against herself."""
+    names = dict.fromkeys(label.subject for one in dataset.examples for label in one.labels)
+    firsts: dict[str, str] = {}
+    spelling = {name: firsts.setdefault(_plain(name), name) for name in names}
+    if len(firsts) == len(names):
+        return dataset
+    examples = [
+        replace(
+            one,
+            labels=tuple(replace(label, subject=spelling[label.subject]) for label in one.labels),
+        )
+        for one in dataset.examples
+    ]
+    return replace(dataset, examples=examples)
+
+
+def _plain(name: str) -> str:
+    plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name
+    return re.sub(r"(?<!\d)0+(?=\d)", "", plain)  # A spreadsheet turns 01 into 1
+
+
+def _with_guesses(dataset: Dataset, given: Sequence[Path], rule: str) -> Dataset:
     unnamed = [one for one in dataset.examples if not any(label.subject for label in one.labels)]
     if not unnamed or rule == LABELS_ONLY:
         return dataset

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -48,7 +49,7 @@ def evaluate(
     is_depth: options.IsDepth = False,
 ) -> None:
     """Score a method on held-out takes, as `train` does; or by a protocol; or score a model."""
-    from kinetrace.app.cli.data import load_data
+    from kinetrace.app.cli.data import cache_folder, load_data
     from kinetrace.app.cli.scores import print_evaluation, print_unseen, read_training_set
     from kinetrace.app.teaching.training import evaluate_recipe
     from kinetrace.core.evaluation.protocols import PROTOCOLS
@@ -75,7 +76,9 @@ def evaluate(
         dataset = load_data(data, stated, subset, batch, person_from, progress)
         if model is not None:
             loaded = _load(model, dataset.examples)
-            summary = _score_model(loaded, dataset.examples, sensitivity, batch, progress)
+            summary = _score_model(
+                loaded, dataset.examples, sensitivity, batch, progress, cache_folder(data)
+            )
         elif protocol:
             takes = read_training_set(dataset, data, batch, progress).takes
             place = {example.path: number for number, example in enumerate(dataset.examples)}
@@ -117,13 +120,14 @@ def _score_model(
     sensitivity: float,
     batch: Batch,
     progress: Progress,
+    cache: Path | None,
 ) -> dict[str, Any]:
     from kinetrace.core.evaluation.trial import try_model
     from kinetrace.core.recognition.steps import Tuning
     from kinetrace.devices.datasets.synonyms import with_known_names
 
     examples = [with_known_names(example, model.labels) for example in examples]
-    trial = try_model(model, examples, Tuning(sensitivity), progress, batch.report)
+    trial = try_model(model, examples, Tuning(sensitivity), progress, batch.report, cache)
     if trial.is_empty:
         batch.exit_if_failed()
     return trial.summary()

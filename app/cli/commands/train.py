@@ -49,6 +49,7 @@ def train(
     from kinetrace.app.exports.destination import suffix_among
     from kinetrace.app.reports.documents import export_report
     from kinetrace.app.reports.stored import save_report
+    from kinetrace.app.reports.wording import everyday_warning
     from kinetrace.app.teaching.training import evaluate_recipe, train_model, untested_report
     from kinetrace.core.evaluation.scores import Evaluation
     from kinetrace.core.models.methods import check_recipe
@@ -66,8 +67,10 @@ def train(
         model = train_model(replace(takes, notes=[], problems=[]), recipe, add_to_bundled, progress)
         _save(model, output)
         say(f"Saved {output}: {len(model.labels)} labels, from {len(takes.gestures)} takes.")
-        made = untested_report(output, takes, recipe, add_to_bundled)
+        made = untested_report(output, model, takes, recipe, add_to_bundled)
         save_report(made, output)
+        for label in made.like_everyday:
+            say(everyday_warning(label))
         for label in sorted(made.gestures.keys() - model.labels):
             batch.report(KinetraceError(f'"{label}" has no usable take. Record it again.'))
         if score:

@@ -159,6 +159,8 @@ class Results(QWidget):
         for first, second in score.alike() if score else ():
             way_out = "Check their labels, or change one of them and record it again."
             self._advise(f'"{first}" and "{second}" are too alike. {way_out}', theme.WARNING)
+        for label in report.like_everyday:
+            self._advise(wording.everyday_warning(label), theme.WARNING)
         for take in [take for take in report.takes if take.doubt][:_MOST_ADVICE]:
             text = f'A take of "{take.label}": {take.doubt}. Click to see {take_title(take)}.'
             self._advise(text, theme.TEXT).setData(_PLACE, (str(take.path), take.start))

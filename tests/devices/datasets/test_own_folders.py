@@ -162,3 +162,10 @@ def test_the_user_can_say_where_the_person_stands_in_a_name(tmp_path):
     for rule in ("x{person}", "name", "folder"):
         with pytest.raises(KinetraceError, match=rule):
             load_examples([tmp_path], person_from=rule)
+
+
+def test_one_person_under_two_spellings_is_one_person(tmp_path):
+    for name, person in zip("abcde", ("Anna", "anna.", "P01", "p1", "P10"), strict=True):
+        labelled(tmp_path / f"{name}.mkv", f"0.2,0.8,wave,{person}\n")
+    people = [one.labels[0].subject for one in load_examples([tmp_path]).examples]
+    assert people == ["Anna", "Anna", "P01", "P01", "P10"]

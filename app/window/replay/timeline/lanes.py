@@ -12,6 +12,7 @@ from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane
 from kinetrace.app.window.widgets.painting import CENTRE, draw_pill, draw_text
 from kinetrace.core.events import NOTHING, Event, Label
+from kinetrace.core.timing import MAX_GAP_S
 
 _NARROWEST_PILL_PX = 6
 _NARROWEST_NAME_PX = 26
@@ -147,6 +148,13 @@ def _draw_ruler(painter: QPainter, axis: Axis) -> None:
 
 
 def _draw_energy(painter: QPainter, axis: Axis, times: np.ndarray, energy: np.ndarray) -> None:
+    # Nothing is known of a damaged stretch, so no line crosses it.
+    gaps = np.flatnonzero(np.diff(times) > MAX_GAP_S)
+    after, edges = (
+        np.repeat(gaps + 1, 2),
+        np.column_stack([times[gaps] + 0.1, times[gaps + 1] - 0.1]),
+    )
+    times, energy = np.insert(times, after, edges.ravel()), np.insert(energy, after, 0)
     first, last = np.searchsorted(times, (axis.start_s, axis.end_s))
     shown = slice(max(0, first - 1), last + 1)
     if not len(times[shown]):
