@@ -53,5 +53,5 @@ def is_plain_mp4(path: Path) -> bool:
     ):
         stream = container.streams.video[0]
         frame = next(container.decode(stream))
-        return (stream.codec.name, frame.format.name, frame.rotation) == ("h264", "yuv420p", 0)
+        return (stream.cctx.name, frame.format.name, frame.rotation) == ("h264", "yuv420p", 0)
     return False

@@ -228,7 +228,7 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
     An end that meets another label is not judged: one action may flow into the next. Nor is the
     end of a recording, at which a held or repeated gesture is meant to be still going.
     """
-    if take.action_s is None:
+    if take.action_s is None or take.start == 0:  # A trimmed clip has no margins to judge by
         return False
     ticks = sample_all(take.observations, take.modality)
     times, energy = np.array([(tick.time, tick.energy) for tick in ticks]).T
