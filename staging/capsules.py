@@ -12,6 +12,7 @@ from kinetrace.devices.simulation.scene.mesh import Mesh, rotation, sheet
 from kinetrace.devices.simulation.scene.raster import Canvas, Viewpoint
 from kinetrace.devices.simulation.scene.sensor import Sensor, Surface
 from staging import skeletons
+from staging.actors import Actor
 from staging.conditions import Conditions
 from staging.recording import StagedRecording
 from staging.skeletons import ANKLES, ELBOWS, HANDS, HEAD, HIPS, KNEES, RATE_HZ, SHOULDERS, WRISTS
@@ -173,7 +174,7 @@ class CapsuleFilm:
     def in_room(self, labels: tuple[Label, ...] = ()) -> StagedRecording:
         """In a furnished room, at the conditions' rate."""
         duration_s = (len(self.joints_mm) - 0.999) / RATE_HZ
-        actors = {Surface.PERSON: self.body_at}
+        actors: dict[int, Actor] = {Surface.PERSON: self.body_at}
         return StagedRecording(labels, duration_s, self.conditions, self.seed, actors)
 
     def body_at(self, time_s: float) -> Mesh:

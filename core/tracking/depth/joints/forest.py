@@ -92,7 +92,7 @@ def find_leaves(
             leaves[probe] += (child - leaves[probe]) * is_branch
             walking[still_walking] = probe
             still_walking = np.uint32(still_walking + is_branch)
-        count = np.int64(still_walking)
+        count = int(still_walking)
     return leaves
 
 

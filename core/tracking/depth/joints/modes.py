@@ -47,7 +47,7 @@ def find_modes(ballots: np.ndarray, count: int, modes: np.ndarray) -> None:
 
 
 @kernel
-def _insert(modes: np.ndarray, mode: tuple[float, float, float, float]) -> None:
+def _insert(modes: np.ndarray, mode: tuple[np.float32, ...]) -> None:
     rank = len(modes)
     while rank and modes[rank - 1, 3] < mode[3]:
         rank -= 1
