@@ -43,11 +43,11 @@ _ONE_OFF, _REPEATED, _HELD = GestureKind
 # which is high for those that everyday movement comes near.
 _GESTURES = {
     "wave": (_REPEATED, 0.8, 0.0, 1.0),
-    "clap": (_REPEATED, 0.7, 0.0, 2.2),
+    "clap": (_REPEATED, 0.7, 0.0, 1.9),
     **dict.fromkeys(("swipe_left", "swipe_right"), (_ONE_OFF, 0.8, 0.2, -0.3)),
     **dict.fromkeys(("swipe_up", "swipe_down"), (_ONE_OFF, 0.9, 0.1, -0.3)),
     **dict.fromkeys(("circle_clockwise", "circle_counterclockwise"), (_ONE_OFF, 1.4, 0.0, 0.8)),
-    "push": (_ONE_OFF, 1.0, 0.0, 0.2),
+    "push": (_ONE_OFF, 1.0, 0.0, -0.2),
     **dict.fromkeys(("raise_hand", "arms_up", "arms_out"), (_HELD, 0.7, 0.0, 1.0)),
     **dict.fromkeys(FINGER_LABELS, (_HELD, 0.7, 0.0, 1.0)),
 }

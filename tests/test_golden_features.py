@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kinetrace.core import load_model
+from kinetrace.core import Modality, load_model
 from kinetrace.core.features import FEATURES
+from kinetrace.core.features.landmarks import BodyPart, action, describe_moments
 from kinetrace.core.features.windows import describe_for_spotting
+from kinetrace.core.representation.landmarks.poses import PoseNormaliser
 from kinetrace.core.representation.sampler import sample_all
 from kinetrace.core.representation.samples import Observation
 
@@ -52,3 +54,16 @@ def test_scores_are_those_of_the_first_release(pinned):
     np.testing.assert_allclose(classified, golden["classifier_scores"], atol=1e-3)
     guess = model.classify(samples)
     assert (guess.label, guess.score) == (golden["label"], pytest.approx(golden["score"], abs=5e-3))
+
+
+def test_the_landmarks_features_never_change():
+    with np.load(FOLDER.with_name("landmarks-1.golden.npz")) as stored:
+        golden = dict(stored)
+    for name, is_metric in (("color", False), ("depth", True)):
+        given = (golden[f"{name}.{part}"] for part in ("bodies", "hands", "heads"))
+        poses = PoseNormaliser().run(*given, is_metric)
+        np.testing.assert_allclose(poses, golden[f"{name}.poses"], atol=1e-4)
+        for part in BodyPart:
+            rows = describe_moments(part, poses, np.arange(0, len(poses), 12))
+            np.testing.assert_allclose(rows, golden[f"{name}.{part}"], atol=2e-3)
+        assert_same_vector(action.describe(poses, Modality(name)), golden[f"{name}.action"])

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.recognition.trigger import Trigger
 from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT
 from kinetrace.core.representation.samples import Sample, even_poses
+from kinetrace.core.timing import SAMPLE_S
 
 _WARM_UP_SAMPLES = 6  # Someone who has just been found has no past to judge by
 _SILENCED_S = 0.6
@@ -21,6 +23,9 @@ _PROVISIONAL = 0.3
 TOP_COUNT = 5
 _RAISED_Y, _HANGING_Y = -0.3, -1.1  # In body units from the shoulders
 _LOWERED_S = 0.8  # A swipe may still show for so long after the hand has come down
+_AT_REST = 0.15  # How far a hand may stray over three samples
+_LINGERING_SAMPLES = 7
+_HANDS = [LEFT + HAND, LEFT + HAND + 1, RIGHT + HAND, RIGHT + HAND + 1]
 _LAST = np.array([HISTORY - 1])
 
 
@@ -102,6 +107,21 @@ class Detection:
                 self.silenced_at[rank + 1 :] = [time] * (len(self.silenced_at) - rank - 1)
                 scores[-1] = 0
         return None if poses is None else scores[:-1]
+
+    def linger(self) -> list[Event]:
+        """At a source's end: a hand that has just come to rest in the air would have stayed there."""
+        recent = [
+            sample.pose[_HANDS] for sample in list(self._samples)[-3:] if sample.pose is not None
+        ]
+        if not self.is_hand_raised or len(recent) < 3 or np.ptp(recent, axis=0).max() > _AT_REST:
+            return []
+        last, events = self._samples[-1], []
+        for more in range(1, _LINGERING_SAMPLES + 1):
+            events += self.step(replace(last, time=last.time + more * SAMPLE_S))
+        return [
+            replace(e, start=min(e.start, last.time), end=min(e.end, last.time), at=last.time)
+            for e in events
+        ]
 
     def finish(self, time: float) -> list[Event]:
         self._samples.clear()

@@ -54,10 +54,11 @@ class GestureReader:
         self._waiting += self._spotter.step(sample)
         return self._merge(self._detection.step(sample), sample.time)
 
-    def finish(self, time: float) -> list[Event]:
-        """Decide what is undecided, and forget the samples."""
+    def finish(self, time: float, is_last: bool = False) -> list[Event]:
+        """Decide what is undecided, and forget the samples. `is_last`: the source has ended."""
         self._waiting += self._spotter.finish(time)
-        events = self._merge(self._detection.finish(time), time)
+        detected = self._detection.linger() if is_last else []
+        events = self._merge(detected + self._detection.finish(time), time)
         self._restart()
         return events
 
@@ -95,6 +96,6 @@ def play(
             events += reader.finish(sampler.time)
         if sample := sampler.step(observation, threshold_mm=tuning.motion_threshold_mm):
             events += reader.step(sample)
-    events += reader.finish(sampler.time)
+    events += reader.finish(sampler.time, is_last=True)
     enabled, least_score = tuning.enabled_labels(model), tuning.least_score
     return [event for event in events if event.label in enabled and event.score >= least_score]

@@ -95,7 +95,7 @@ class Recognizer:
     def finish(self) -> tuple[Event, ...]:
         """Call after a file's last frame, for actions that ended too late to be decided."""
         visits = self._visits.values()
-        events = [event for visit in visits for event in visit.finish(self.time, self._rules)]
+        events = [event for visit in visits for event in visit.finish(self.time, self._rules, True)]
         self._control.step(self.time, {person.number: person for person in self._people}, events)
         self._visits, self._people = {}, ()
         return tuple(events)

@@ -73,9 +73,11 @@ class Visit:
             found.append(change)
         return events + self._signed(found)
 
-    def finish(self, time: float, rules: Rules) -> list[Event]:
+    def finish(self, time: float, rules: Rules, is_last: bool = False) -> list[Event]:
         """Decide what is undecided, because the samples so far will not be continued."""
-        found = self._gestures.finish(max(time, self._sampler.time)) if self._gestures else []
+        found = (
+            self._gestures.finish(max(time, self._sampler.time), is_last) if self._gestures else []
+        )
         self._restart()
         return self._signed(list(filter(rules.accepts, found)))
 

@@ -8,6 +8,7 @@ from kinetrace.core.features.landmarks import BodyPart, describe_moments
 from kinetrace.core.frame import Modality
 from kinetrace.core.representation.landmarks.layout import FINGERS, HAND, RIGHT, mirrored
 from kinetrace.core.training.augmentation.poses import vary_poses
+from kinetrace.core.training.augmentation.variation import rotation
 from staging.control import performer
 from staging.control.cameras import in_space, through_depth_camera, through_webcam, turned
 from staging.control.corpus import Clip
@@ -15,6 +16,9 @@ from staging.control.targets import ARM_LABELS, FINGER_LABELS, LABELS, targets_o
 from staging.skeletons import mirrored as mirrored_joints
 
 _CAPSULE_SHARE = 0.08  # Of depth's pieces are drawn and tracked, which is slow. The rest are exact
+_TURNED_AWAY_SHARE = (
+    0.12  # Whatever someone does side-on or from behind is not meant for the camera
+)
 _PIECE = 200  # Samples that share one camera and one variation
 # How often each set is gone through: the small sets with real gestures most.
 _ROUNDS = {
@@ -62,6 +66,9 @@ def made_up_pieces(
     movements: Sequence[performer.Movement] = performer.MOVEMENTS,
 ) -> Iterator[Piece]:
     for joints_mm, shapes, targets in performances(clips, count, movements, rng):
+        if rng.random() < _TURNED_AWAY_SHARE:
+            turn = rotation(rng.choice((-1, 1)) * rng.triangular(70, 75, 180))
+            joints_mm, targets = (joints_mm @ turn.T).astype(np.float32), np.zeros_like(targets)
         poses = _seen(joints_mm, modality, rng, shapes)
         yield _varied(poses, targets, rng)
 

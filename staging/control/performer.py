@@ -117,16 +117,24 @@ def wave(p: Performance, both: bool = False) -> None:
 def swipe(p: Performance) -> None:
     inwards = p.rng.random() < 0.6
     length = p.rng.uniform(0.55, 2.1)
-    middle = p.between((-0.75, -0.15), (-0.65, 0.45), (-1.3, -0.5))
-    way = (
-        (1 if inwards else -1) * length * np.array([1, p.rng.normal(0, 0.12), p.rng.normal(0, 0.1)])
-    )
-    for again in range(p.rng.choice((1, 1, 2, 3))):
-        p.lift(middle - way / 2)
-        p.pause(0.1 * again, 0.6)
-        since = p.now
-        p.go(middle + way / 2, p.rng.uniform(0.25, 0.55) + length * p.rng.uniform(0.04, 0.2))
+    middle = p.between((-0.75, -0.15), (-0.85, 0.45), (-1.3, -0.4))
+    way = (1 if inwards else -1) * length * np.r_[1, p.rng.normal(0, (0.14, 0.1))]
+    is_hurried = p.rng.random() < 0.35  # Leafing through: the hand loops round without a stop
+    for again in range(p.rng.choice((1, 1, 2, 3)) + is_hurried):
+        if is_hurried:
+            p.go(middle - way / 2, p.rng.uniform(0.4, 0.7))
+            p.now -= p.rng.uniform(0, 0.12)
+        else:
+            p.lift(middle - way / 2)
+            p.pause(0.1 * again, 0.6)
+        since, seconds = p.now, p.rng.uniform(0.25, 0.55) + length * p.rng.uniform(0.04, 0.2)
+        p.go(middle + way / 2, seconds, bow=0.2)
         p.label("swipe_left" if inwards else "swipe_right", since)
+        if is_hurried:
+            p.now -= p.rng.uniform(0, 0.1)
+            p.go(np.r_[middle[0], p.rng.uniform(-1.7, -1.2), -0.4], p.rng.uniform(0.35, 0.6))
+            p.pause(0, 0.3)
+            continue
         p.pause(0.03, 0.5)
         if p.rng.random() < 0.6:  # The arm comes back lower, and often nearer to the body
             p.go(middle + p.between((-0.3, 0.1), (-0.8, -0.2), (0, 0.5)), p.rng.uniform(0.45, 0.8))
@@ -190,7 +198,7 @@ def clap(p: Performance) -> None:
     contact = p.between((-0.11, -0.04), (-0.8, 0.1), (-1.1, -0.55))
     gap, hz = p.rng.uniform(0.15, 0.55), p.rng.uniform(1.6, 3.4)
     p.lift(contact - (gap, 0, 0), both=True)
-    since, seconds = p.now, (p.rng.integers(3, 9) - p.rng.uniform(0, 0.5)) / hz
+    since, seconds = p.now, (p.rng.integers(2, 9) - p.rng.uniform(0, 0.4)) / hz
     p.trace(seconds, lambda t: (1 - np.abs(np.cos(np.pi * hz * t)))[:, None] * (gap, 0, 0), True)
     p.label("clap", since)
 

@@ -134,7 +134,7 @@ def _clap(path: np.ndarray, other: np.ndarray, first: int, last: int) -> _Window
     gap = np.linalg.norm(path[:, :2] - other[:, :2], axis=1)[first : last + 1]
     touching = first + np.flatnonzero(gap < gap.min() + 0.15)
     begin, end = int(touching[0]), int(touching[-1])
-    return begin + 4, begin + 9, max(end + 2, begin + 11), max(end + 12, begin + 16)
+    return begin + 3, begin + 8, max(end + 2, begin + 11), max(end + 12, begin + 16)
 
 
 def _circle(path: np.ndarray, first: int, last: int, is_tight: bool) -> tuple[str, _Window | None]:

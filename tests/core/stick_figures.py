@@ -46,9 +46,9 @@ CHOP = _move("chop", (-1.2, 0.9, -0.8), lambda p: p.go(np.array([0.5, -0.7, -0.9
 SWIPE = _move("next", (-1.2, -0.1, -0.9), lambda p: p.go(np.array([0.5, -0.1, -0.9]), 0.5))
 
 
-def figure(movements, seed=0):
-    """The track and the labels of these movements, with a rest after each."""
-    rng, joints, labels = np.random.default_rng(seed), [], []
+def standing_mm(movements, rng):
+    """The joints and the labels of these movements, with a rest after each."""
+    joints, labels = [], []
     for movement in movements:
         made = ()
         while len(made) != 1:
@@ -58,11 +58,18 @@ def figure(movements, seed=0):
         offset_s = sum(map(len, joints)) / 15
         labels.append(Label(made[0].start + offset_s, made[0].end + offset_s, made[0].label))
         joints.append(joints_mm)
-    track = projected(np.concatenate(joints), rng)
+    return np.concatenate(joints), tuple(labels)
+
+
+def figure(movements, seed=0):
+    """The same as a webcam's track, and the labels."""
+    rng = np.random.default_rng(seed)
+    joints_mm, labels = standing_mm(movements, rng)
+    track = projected(joints_mm, rng)
     hand = hand_points(np.array([[0.5, 0.5, 0.5, 0.5, 0.5, 0, 1, 0, 0]]), False) * (20, -20, 20)
     hands = track.hands.copy()
     hands[:, 1] = hand + track.bodies[:, 16, None, :3]
-    return track._replace(hands=hands), tuple(labels)
+    return track._replace(hands=hands), labels
 
 
 def takes_from(track, labels):
