@@ -33,7 +33,7 @@ ASSETS = Path(__file__).resolve().parents[1] / "assets"
 _MADE_UP = 8000
 _WIDTHS = {BodyPart.ARMS: (256, 96), BodyPart.FINGERS: (96, 32)}
 _NODES = {BodyPart.ARMS: 640, BodyPart.FINGERS: 192}
-_EPOCHS = 10
+_EPOCHS = 13
 _SOLVED_ROWS = 120_000
 _GAIN = 0.5
 _SILENT_LOGIT, _SURE_LOGIT = -4.0, 6.0  # The ELM's outputs 0 and 1
@@ -44,8 +44,8 @@ _ONE_OFF, _REPEATED, _HELD = GestureKind
 _GESTURES = {
     "wave": (_REPEATED, 0.8, 0.0, 1.0),
     "clap": (_REPEATED, 0.7, 0.0, 1.9),
-    **dict.fromkeys(("swipe_left", "swipe_right"), (_ONE_OFF, 0.8, 0.2, -0.3)),
-    **dict.fromkeys(("swipe_up", "swipe_down"), (_ONE_OFF, 0.9, 0.1, -0.3)),
+    **dict.fromkeys(("swipe_left", "swipe_right"), (_ONE_OFF, 0.8, 0.2, 0.0)),
+    **dict.fromkeys(("swipe_up", "swipe_down"), (_ONE_OFF, 0.9, 0.2, -0.6)),
     **dict.fromkeys(("circle_clockwise", "circle_counterclockwise"), (_ONE_OFF, 1.4, 0.0, 0.8)),
     "push": (_ONE_OFF, 1.0, 0.0, -0.2),
     **dict.fromkeys(("raise_hand", "arms_up", "arms_out"), (_HELD, 0.7, 0.0, 1.0)),

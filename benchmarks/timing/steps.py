@@ -19,7 +19,7 @@ from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.features import FEATURES
 from kinetrace.core.recognition.posture.reader import PostureReader
 from kinetrace.core.recognition.spotting import spotter
-from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import MotionSampler
 from kinetrace.core.representation.sampler import sample_all
 from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.core.training.reading.observations import read_observations

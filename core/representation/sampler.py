@@ -11,7 +11,7 @@ from kinetrace.core.representation.landmarks import layout
 from kinetrace.core.representation.landmarks.poses import PoseNormaliser, pose_energy
 from kinetrace.core.representation.motion.history import DEFAULT_THRESHOLD_MM
 from kinetrace.core.representation.motion.jitter import JitterFilter
-from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import MotionSampler
 from kinetrace.core.representation.samples import Observation, Sample
 from kinetrace.core.timing import MAX_GAP_S, SAMPLE_S, is_due
 

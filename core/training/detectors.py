@@ -57,7 +57,7 @@ def fit_detector(
     tracks, sums = [each.track for each in shown], []
     for fold in range(folds.max() + 1):
         features, targets = [], []
-        for each in (shown[index] for index in np.flatnonzero(folds == fold)):
+        for each in (shown[index] for index in np.flatnonzero(folds == fold).tolist()):
             column = np.equal(labels, each.label)
             count = max(
                 int(a_label / counts[each.label] * (1 if column.any() else 0.6) + rng.random()), 1
@@ -82,7 +82,7 @@ def fit_detector(
             if other != fold and (each.wanted == 1).any()
         }
         rest = np.where([label in taught for label in labels], rest, 0.85 * weights)
-        for index in np.flatnonzero(folds == fold):
+        for index in np.flatnonzero(folds == fold).tolist():
             track = shown[index].track
             outputs = hidden(track.poses, np.arange(track.first, track.tail + 1)[:300]) @ rest
             peaks[index] = np.minimum(outputs[1:], outputs[:-1]).max(axis=0, initial=0)
@@ -117,7 +117,7 @@ def _calibrated(
     floor = _EVERYDAY_SPREADS * everyday_spread
     threshold = min(max(_THRESHOLD_SHARE * usual, floor), max(_HIGHEST_SHARE * usual, 0.8 * floor))
     kind, excursions = own[0].kind, [each.excursion for each in own if each.excursion]
-    began, ended = WAIT.get(kind, 10), 0.0
+    began, ended = float(WAIT.get(kind, 10)), 0.0
     if kind is GestureKind.ONE_OFF and excursions:
         began = float(np.median([each.shown + 1 - each.begin for each in excursions]))
         ended = min(

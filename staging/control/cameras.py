@@ -145,7 +145,7 @@ def through_webcam(
     if rng.random() < 0.35:  # Waist up, or at a desk
         edge_px = np.median(bodies[:, 11, 1]) + rng.uniform(220, 480) * px_a_mm
         bodies[..., 3] *= np.nan_to_num((edge_px - bodies[..., 1]) / (80 * px_a_mm)).clip(0.01, 1)
-    for first in np.flatnonzero(rng.random(count) < 0.005 * (rng.random() < 0.3)):
-        swapped = bodies[first : first + rng.integers(1, 3)]
+    for start in np.flatnonzero(rng.random(count) < 0.005 * (rng.random() < 0.3)):
+        swapped = bodies[start : start + rng.integers(1, 3)]
         swapped[:, _ARMS] = swapped[:, _ARMS.reshape(-1, 2)[:, ::-1].ravel()]
     return Track(bodies, hands.astype(np.float32), np.full((count, 3), np.nan, "f"), False)

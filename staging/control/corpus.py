@@ -87,6 +87,11 @@ class Clip:
     name: str = ""
 
     @property
+    def skeleton_mm(self) -> np.ndarray:
+        assert self.joints_mm is not None
+        return self.joints_mm
+
+    @property
     def gestures(self) -> list[Label]:
         names = NAMES.get(self.set_name, {})
         if self.name in _STILL_GREETINGS:
@@ -140,7 +145,7 @@ def stream_clips(data: Path) -> Iterator[Clip]:
     for path in sorted((data / "pose-streams").glob("*.pose.npz")):
         with np.load(path) as stored:
             times, bodies = stored["time"], stored["body"]
-        track = Track.of_bodies(*evenly(times, bodies), is_metric=False)
+        track = Track.of_bodies(evenly(times, bodies)[0], is_metric=False)
         if np.median(track.poses()[:, NOSE + 1]) > 0:
             labels = read_labels(labels_path(path))
             yield Clip("pose-streams", path.name[:2], labels, track=track, name=path.name)

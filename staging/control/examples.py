@@ -41,7 +41,7 @@ def real_pieces(
     clips: Sequence[Clip], modality: Modality, rng: np.random.Generator
 ) -> Iterator[Piece]:
     for clip in clips:
-        track = clip.track or in_space(clip.joints_mm)
+        track = clip.track or in_space(clip.skeleton_mm)
         clean = track.poses()
         if not np.isfinite(clean[:, 0]).all():
             continue
@@ -52,7 +52,7 @@ def real_pieces(
             for rows in np.array_split(np.arange(len(clean)), -(-len(clean) // _PIECE)):
                 # A piece begins a little early, so that what it is asked about has a past.
                 rows = np.arange(max(rows[0] - 30, 0), rows[-1] + 1)
-                poses = clean[rows] if clip.track else _seen(clip.joints_mm[rows], modality, rng)
+                poses = clean[rows] if clip.track else _seen(clip.skeleton_mm[rows], modality, rng)
                 wanted = targets[rows]
                 wanted[: 30 if rows[0] else 0] = np.nan
                 yield _varied(poses, wanted, rng)
@@ -80,10 +80,12 @@ def performances(
     rng: np.random.Generator,
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Joints, the hands' shapes and targets, on the bodies of those in `clips` who idle or sit."""
-    idle = [c.joints_mm for c in clips if c.set_name == "reactidle" and c.track is None]
+    idle = [c.skeleton_mm for c in clips if c.set_name == "reactidle" and c.track is None]
     calm = ("still", "talking_on_couch", "relaxing_on_couch", "working_on_computer")
-    seated = [c.joints_mm for c in clips if c.track is None and c.labels[0].label in calm]
-    standing = [c.joints_mm[:5] for c in clips if c.set_name == "kinder-gator" and c.track is None]
+    seated = [c.skeleton_mm for c in clips if c.track is None and c.labels[0].label in calm]
+    standing = [
+        c.skeleton_mm[:5] for c in clips if c.set_name == "kinder-gator" and c.track is None
+    ]
     for _ in range(count):
         pool = (idle, seated, standing)[rng.choice(3, p=(0.3, 0.15, 0.55))]
         base = pool[rng.integers(len(pool))]

@@ -56,10 +56,13 @@ class Performance:
         """An unhurried stroke. From below, the forearm swings through the space in front."""
         distance = float(np.linalg.norm(to - self.hand))
         seconds = self.rng.uniform(0.35, 0.7) + distance * self.rng.uniform(0.08, 0.22)
-        done = self._progress(seconds)
-        forward = self.rng.uniform(0.1, 0.4) * abs(to[1] - self.hand[1]) * 4 * done * (1 - done)
-        self.paths[:, 0 if both else 1 :, 2] -= forward[:, None]
+        self.arch(seconds, self.rng.uniform(0.1, 0.4) * abs(to[1] - self.hand[1]), both)
         self.go(to, seconds, both, bow=0.2)
+
+    def arch(self, seconds: float, forward: float, both: bool = False) -> None:
+        """Bend the next stroke towards the camera."""
+        done = self._progress(seconds)
+        self.paths[:, 0 if both else 1 :, 2] -= (forward * 4 * done * (1 - done))[:, None]
 
     def drop(self) -> None:
         self.lift(self._rests[1], both=bool(self.taken[-1, 0]))
@@ -119,7 +122,7 @@ def swipe(p: Performance) -> None:
     length = p.rng.uniform(0.55, 2.1)
     middle = p.between((-0.75, -0.15), (-0.85, 0.45), (-1.3, -0.4))
     way = (1 if inwards else -1) * length * np.r_[1, p.rng.normal(0, (0.14, 0.1))]
-    is_hurried = p.rng.random() < 0.35  # Leafing through: the hand loops round without a stop
+    is_hurried = p.rng.random() < 0.2  # Leafing through: the hand loops round without a stop
     for again in range(p.rng.choice((1, 1, 2, 3)) + is_hurried):
         if is_hurried:
             p.go(middle - way / 2, p.rng.uniform(0.4, 0.7))
@@ -145,12 +148,30 @@ def swipe_vertically(p: Performance) -> None:
     low = p.between((-0.8, -0.2), (-1.0, -0.4), (-1.2, -0.6))
     high = low * (1, 0, 1) + p.between((-0.2, 0.2), (0.35, 1.2), (0, 0.3))
     is_up = p.rng.random() < 0.5
+    if p.rng.random() < 0.5:
+        _swipe_from_rest(p, high, is_up)
+        return
     p.lift(low if is_up else high)
-    p.pause(0.25, 0.9) if is_up else p.pause(0.05, 0.4)
+    p.pause(*(0.25, 0.9) if is_up else (0.05, 0.4))
     since = p.now
     p.go(high if is_up else low, p.rng.uniform(0.28, 0.5), bow=0.08)
     p.label("swipe_up" if is_up else "swipe_down", since)
-    p.pause(0.05, 0.25) if is_up else p.pause(0.15, 0.7)
+    p.pause(*(0.05, 0.25) if is_up else (0.15, 0.7))
+
+
+def _swipe_from_rest(p: Performance, high: np.ndarray, is_up: bool) -> None:
+    """Up and straight down again. The stroke is made with a long arm, the other way with a bent one."""
+    rest = p.hand
+    for goal, is_stroke in ((high * (1, 1, 0.6), is_up), (rest, not is_up)):
+        since, seconds = (
+            p.now,
+            p.rng.uniform(0.4, 0.6) + (not is_stroke) * p.rng.uniform(0.05, 0.35),
+        )
+        p.arch(seconds, p.rng.uniform(0.8, 1.3) if is_stroke else p.rng.uniform(0, 0.3))
+        p.go(goal, seconds, bow=0.06)
+        if is_stroke:
+            p.label("swipe_up" if is_up else "swipe_down", since)
+        p.pause(0, 0.2)
 
 
 def push(p: Performance) -> None:
@@ -317,7 +338,7 @@ def perform(
 
     p = Performance((joints_mm[10, HANDS] - centre_mm[10]) / unit_mm, rng)
     for turn in range(2):
-        movements[rng.integers(len(movements))](p)
+        movements[int(rng.integers(len(movements)))](p)
         # People do not always return to rest.
         goes_on = turn == 0 and p.now < 7 and rng.random() < 0.35
         if goes_on and not p.taken[-1, 0] and rng.random() < 0.5:

@@ -66,7 +66,7 @@ def replays(
         elif chance < 0.65:
             before = poses[:1]
         else:
-            other = others[rng.integers(len(others))]
+            other = others[int(rng.integers(len(others)))]
             before = other.poses[other.lead : other.tail + 1][-HISTORY:]
         poses = _joined(before, poses, int(rng.integers(12)) * (chance >= 0.4))
         unasked = np.full(len(poses) - len(wanted), np.nan, np.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import MotionSampler
 from kinetrace.core.representation.samples import Observation
 from kinetrace.core.timing import SAMPLE_S
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from kinetrace.core.representation.motion.sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import MotionSampler
 from kinetrace.core.representation.samples import Observation
 from kinetrace.core.timing import SAMPLE_S
 from tests.core.representation.bodies import SPACING_MM, body
