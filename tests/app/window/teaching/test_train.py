@@ -7,13 +7,16 @@ from itertools import islice
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from kinetrace.app.outputs.bindings import Binding, Bindings, save_bindings
 from kinetrace.app.project import Project
 from kinetrace.app.teaching import training
 from kinetrace.app.teaching.takes import SIMULATED_PERSON
+from kinetrace.core.evaluation import held_out
 from kinetrace.core.evaluation.scores import SAME_PEOPLE
 from kinetrace.core.events import Label
-from kinetrace.core.frame import Intrinsics
+from kinetrace.core.frame import Intrinsics, Modality
 from kinetrace.core.labels import labels_path, read_labels, write_labels
 from kinetrace.core.models.file import load_model
 from kinetrace.devices.recorder import Recorder
@@ -135,6 +138,53 @@ def test_stopping_leaves_no_model(way_out, project, screen, main_window, click, 
     until(lambda: not screen.trainer.is_busy)
     assert not list(project.folder.glob("*.npz")) and main_window.workspace.models.path is None
     assert screen.banner.text() == ""
+
+
+def test_people_are_named_and_methods_compared(project, screen, click, until, monkeypatch):
+    tried = []
+
+    def train(takes, recipe, *_):
+        tried.append((recipe.features, {take.subject for take in takes}))
+        return load_model()
+
+    monkeypatch.setattr(held_out, "train", train)
+    click(screen.form.gestures.people_button)
+    dialog = QApplication.activeModalWidget()
+    for row, name in enumerate(("Ann", "Bo", "Ann", "Bo")):
+        dialog.table.item(row, 2).setText(name)
+    click(dialog.ok_button)
+    until(screen.form.compare_button.isEnabled)
+    click(screen.form.compare_button)
+    click(screen.comparison.run_button)
+    until(lambda: screen.comparison.job is None)
+    assert screen.comparison.status.text().startswith("New people")
+    assert [(features, len(people)) for features, people in tried] == [("default", 1)] * 2 + [
+        ("mhi-hu", 1)
+    ] * 2
+    second = screen.comparison.table.topLevelItem(1)
+    assert second.text(0).startswith("Hu moments") and second.text(1) == "4"
+    screen.comparison.reject()
+
+
+def test_a_rename_reaches_the_live_model_and_bindings(
+    project, screen, workspace, until, copy_model
+):
+    relabel(project, "salute-0", label="wave")
+    copy_model(project.model_path)
+    workspace.use_model(project.model_path)
+    save_bindings(Bindings((Binding("wave", osc_address="/a"),)), project.bindings_path)
+    workspace.recordings_changed.emit()
+    gestures = screen.form.gestures
+    gestures.tree.setCurrentItem(gestures.tree.topLevelItem(2))
+    gestures.rename.trigger()
+    dialog = QApplication.activeModalWidget()
+    dialog.boxes[0].setText("hello")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    until(gestures.undo_button.isEnabled)
+    labels = workspace.models.for_modality(Modality.DEPTH).labels
+    assert "hello" in labels and "wave" not in labels
+    assert [binding.label for binding in workspace.outputs.bindings.gestures] == ["hello"]
+    assert read_labels(project.folder / "salute-0.labels.csv")[0].label == "hello"
 
 
 def test_a_missing_extra_is_explained(screen, train, monkeypatch, click):
