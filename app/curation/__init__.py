@@ -1,1 +1,1 @@
-"""Looking after a project's takes as a whole: listing, importing, renaming. No Qt here."""
+"""Looking after a project's takes as a whole: listing, importing, renaming, exporting."""

@@ -26,14 +26,18 @@ def _labels(path: Path, material: Material, progress: Progress) -> None:
 def _elan(path: Path, material: Material, progress: Progress) -> None:
     """Beside it goes a video, unless ELAN can play the recording just as it is read here."""
     from kinetrace.app.exports.video import export_video, is_plain_mp4
-    from kinetrace.app.window.replay.exports.annotation import plain_pictures
 
     analysis, video = material.analysis, material.recording
     analysis.run(progress)
     if material.options.fps or not is_plain_mp4(video):
         video = unused_path(path.with_name(f"{path.stem}-video.mp4"))
         frames = material.frames("Writing a video for ELAN", progress, color=True)
-        export_video(video, material.recording, plain_pictures(frames, analysis), material.fps())
+        export_video(
+            video,
+            material.recording,
+            material.painter.plain_pictures(frames, analysis),
+            material.fps(),
+        )
     # The labels are worth having even if the analysis failed; half of the events would mislead.
     events = () if analysis.problem else analysis.events
     try:
@@ -80,10 +84,11 @@ def _projections(path: Path, material: Material, progress: Progress) -> None:
 
 def _video(path: Path, material: Material, progress: Progress) -> None:
     from kinetrace.app.exports.video import export_video
-    from kinetrace.app.window.replay.exports.annotation import annotated_pictures
 
     frames = material.frames("Writing the video", progress, True, material.span)
-    pictures = annotated_pictures(frames, material.analysed(progress), material.labels)
+    pictures = material.painter.annotated_pictures(
+        frames, material.analysed(progress), material.labels
+    )
     export_video(path, material.recording, pictures, material.fps())
 
 

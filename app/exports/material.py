@@ -1,8 +1,9 @@
 """All that an export may need of one recording."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -14,6 +15,18 @@ from kinetrace.core.progress import Progress
 from kinetrace.devices.datasets.dataset import FileFrames
 from kinetrace.devices.source import SourceOptions
 
+type Pictures = Iterator[tuple[float, np.ndarray]]  # Each with its time
+
+
+class Painter(Protocol):
+    """Draws the pictures of videos, which takes the window's fonts and styles."""
+
+    def annotated_pictures(
+        self, frames: Iterable[Frame], analysis: Analysis, labels: Sequence[Label]
+    ) -> Pictures: ...
+
+    def plain_pictures(self, frames: Iterable[Frame], analysis: Analysis) -> Pictures: ...
+
 
 @dataclass(frozen=True, slots=True)
 class Material:
@@ -23,6 +36,7 @@ class Material:
     options: SourceOptions
     analysis: Analysis
     labels: Sequence[Label]
+    painter: Painter
     span: tuple[float, float] | None = None
     playhead_s: float | None = None
 

@@ -49,7 +49,7 @@ def export(
     """Make Replay's exports of many recordings, with counts for each label and person."""
     from kinetrace.app.cli.data import cache_folder
     from kinetrace.app.cli.scores import print_table
-    from kinetrace.app.exports import batch as exporting
+    from kinetrace.app.curation import exporting
     from kinetrace.app.outputs.bindings import load_bindings
     from kinetrace.app.project import Project
     from kinetrace.app.settings import (
@@ -59,6 +59,7 @@ def export(
         overridden,
         with_bound_labels,
     )
+    from kinetrace.app.window.replay.exports import annotation
     from kinetrace.core.models.file import load_model
     from kinetrace.core.recognition.steps import Tuning
 
@@ -83,7 +84,9 @@ def export(
     output.mkdir(parents=True, exist_ok=True)
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth)
     choose = cache(lambda modality: own or load_model(None, modality))
-    job = exporting.BatchExport(output, exports, stated, choose, tuning, cache_folder(recordings))
+    job = exporting.BatchExport(
+        output, exports, stated, choose, tuning, annotation, cache_folder(recordings)
+    )
     tallies, whole = [], 0
     with progress_bar() as progress:
         for result in job.run(found, progress):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 from kinetrace.app.exports.kinds import Export
 from kinetrace.app.exports.material import Material
 from kinetrace.app.window.jobs import Job
+from kinetrace.app.window.replay.exports import annotation
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.widgets.parts import button, tell, text_label
 from kinetrace.app.window.widgets.saving import ask_where_to_export
@@ -48,7 +49,13 @@ class Exporter(QWidget):
             return
         playhead_s = float(player.outline.times[player.index])
         material = Material(
-            review.path, review.options, review.analysis, review.labels, player.range, playhead_s
+            review.path,
+            review.options,
+            review.analysis,
+            review.labels,
+            annotation,
+            player.range,
+            playhead_s,
         )
         self.job = Job(partial(export.write, path, material), self)
         self.job.progressed.connect(self._show_progress)

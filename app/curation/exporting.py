@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kinetrace.app.curation.catalog import Recording, read_catalog, read_recording
 from kinetrace.app.exports.destination import exporting
 from kinetrace.app.exports.kinds import Export
-from kinetrace.app.exports.material import Material
+from kinetrace.app.exports.material import Material, Painter
 from kinetrace.app.exports.rows import csv_bytes
 from kinetrace.app.project import Project
 from kinetrace.app.review.analysis import Analysis
@@ -68,6 +68,7 @@ class BatchExport:
     options: SourceOptions
     choose_model: Callable[[Modality], Model]
     tuning: Tuning
+    painter: Painter
     cache: Path | None = None
 
     def run(self, recordings: Sequence[Recording], progress: Progress) -> Iterator[Exported]:
@@ -98,7 +99,7 @@ class BatchExport:
             for one in recording.labels
         ]
         analysis = Analysis(file, self.choose_model, self.tuning, self.cache)
-        material = Material(path, options, analysis, labels)
+        material = Material(path, options, analysis, labels, self.painter)
         for export in self.exports:
             try:
                 export.write(self.folder / (stem + export.ending), material, progress)
