@@ -36,8 +36,6 @@ from staging.skeletons import RATE_HZ
 EVERYDAY = ("cad60", "reactidle", "everyday")
 _LOOSE_S = 0.5  # The ranges of pose-streams mark a part of each stroke
 _MSRC_EVERY, _MSRC_FRAMES = 3, 450  # Its recordings repeat one motion ten times
-# Motions that a released label describes, which may therefore give an event.
-_DESCRIBED = ("kick", "throw", "lunge", "bow", "toes", "in_place", "duck", "letter_x", "triangle")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,9 +114,8 @@ def report(played: Sequence[tuple[Stream, list[Event]]], model: Model) -> None:
                 or label.start - slack_s <= (event.start + event.end) / 2 <= label.end + slack_s
             ]
             name = names.get(label.label, "")
-            is_described = label.label in model.labels or (
-                model.modality is Modality.DEPTH and any(word in label.label for word in _DESCRIBED)
-            )
+            is_described = label.label in model.labels
+            is_described |= model.modality is Modality.DEPTH and clip.is_described
             if name.startswith(EITHER) or (is_described and not name):
                 continue
             row = f"{clip.set_name}: {name or 'silent on other motions'}"

@@ -19,7 +19,7 @@ from kinetrace.core import Modality, Recipe, load_model, save_model
 from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.classifiers.linear import chunks
 from kinetrace.core.classifiers.reduction import Reduced, as_stored
-from kinetrace.core.events import GestureKind
+from kinetrace.core.events import NOTHING, GestureKind
 from kinetrace.core.features.landmarks import BodyPart
 from kinetrace.core.models.detector import Detector, Gesture, encode
 from kinetrace.core.training.augmentation.variation import mirrored_label
@@ -27,7 +27,7 @@ from kinetrace.core.training.everyday import key_of
 from staging.control import corpus, everyday
 from staging.control.examples import Piece, made_up_pieces, real_pieces, rows_of
 from staging.control.pretraining import pretrain
-from staging.control.targets import ARM_LABELS, FINGER_LABELS
+from staging.control.targets import ARM_LABELS, FINGER_LABELS, UNDESCRIBED
 
 ASSETS = Path(__file__).resolve().parents[1] / "assets"
 _MADE_UP = 8000
@@ -50,6 +50,7 @@ _GESTURES = {
     "push": (_ONE_OFF, 1.0, 0.0, -0.2),
     **dict.fromkeys(("raise_hand", "arms_up", "arms_out"), (_HELD, 0.7, 0.0, 1.0)),
     **dict.fromkeys(FINGER_LABELS, (_HELD, 0.7, 0.0, 1.0)),
+    UNDESCRIBED: (_ONE_OFF, 0.0, 0.0, 1.5),
 }
 _COLOR_ONLY = ("swipe_up", "swipe_down")
 # Released labels that break the budget of false events: see docs/results.md.
@@ -65,7 +66,8 @@ def fit_detectors(
 ) -> list[Detector]:
     """The right side's detector, and the same for the left."""
     labels = ARM_LABELS if part is BodyPart.ARMS else FINGER_LABELS
-    features, targets = rows_of(pieces, part, rng)
+    labels = (*labels, *[UNDESCRIBED] * (modality is Modality.DEPTH))
+    features, targets = rows_of(pieces, part, labels, rng)
     *encoder, (weights, biases) = pretrain(features, targets, _WIDTHS[part], _EPOCHS, rng)
     kept = [modality is Modality.COLOR or label not in _COLOR_ONLY for label in labels]
 
@@ -80,8 +82,15 @@ def fit_detectors(
 
     def gesture(label: str) -> Gesture:
         kind, began_s, ended_s, logit = _GESTURES[label]
+        name = NOTHING if label == UNDESCRIBED else label
         return Gesture(
-            label, kind, began_s, ended_s, float(_output(logit)), float(_output(logit + 3))
+            name,
+            kind,
+            began_s,
+            ended_s,
+            float(_output(logit)),
+            float(_output(logit + 3)),
+            silences_spotter=label == UNDESCRIBED,
         )
 
     right = list(compress(labels, kept))
@@ -140,7 +149,7 @@ def main() -> None:
         model.vocabularies[0],
         detectors=tuple(detectors),
         # In depth the spotter is quiet enough to answer for a gesture that the detectors miss.
-        unspotted=frozenset(_GESTURES if modality is Modality.COLOR else ()),
+        unspotted=frozenset(ARM_LABELS if modality is Modality.COLOR else ()),
         off=frozenset(OFF[modality]),
     )
     save_model(

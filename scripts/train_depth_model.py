@@ -2,7 +2,8 @@
 
     python -m scripts.train_depth_model DATA
 
-The control gestures' detectors are kept. The options leave people or actions out, which gives the models that the benchmarks score.
+The control gestures' detectors are kept. The options leave people or actions out, which
+gives the models that the benchmarks score.
 """
 
 import argparse

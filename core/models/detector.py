@@ -23,6 +23,7 @@ class Gesture:
     began_s, ended_s: how long before it shows the gesture usually began and ended.
     threshold, usual: the outputs that score 0.5, and that a usual take reaches.
     is_like_everyday: everyday movement comes close to it, so that it is missed or fires by itself.
+    silences_spotter: it is `nothing`, and speaks against its own vocabulary's spotter.
     """
 
     label: str
@@ -32,6 +33,7 @@ class Gesture:
     threshold: float
     usual: float
     is_like_everyday: bool = False
+    silences_spotter: bool = False
 
     def __post_init__(self) -> None:
         if not (0 < self.threshold < self.usual and 0 <= self.ended_s <= self.began_s < np.inf):

@@ -33,7 +33,7 @@ class Vocabulary:
     prototypes: how like its label that action is.
     representations: those that the classifier and the prototypes were trained on.
     detectors: they answer from the landmarks, before the spotter does. One of `nothing` silences
-        the vocabularies that follow this one.
+        the vocabularies that follow this one, or else this one's spotter.
     unspotted: labels that are left to the detectors, even if the spotter finds them.
     off: labels that give no events unless they are switched on.
     """

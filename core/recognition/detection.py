@@ -26,32 +26,39 @@ _LOWERED_S = 0.8  # A swipe may still show for so long after the hand has come d
 _AT_REST = 0.15  # How far a hand may stray over three samples
 _LINGERING_SAMPLES = 7
 _HANDS = [LEFT + HAND, LEFT + HAND + 1, RIGHT + HAND, RIGHT + HAND + 1]
+_VETO_SLACK_S = 0.3  # Until then the scores are of what came before the action
+_LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
 _LAST = np.array([HISTORY - 1])
 
 
 class Detection:
     """top, provisional: as in `Step`.
-    silenced_at: for each vocabulary, when an earlier one last said that this is no gesture of its.
     is_hand_raised: so that a held pose or a wave may be about to show.
     """
 
     def __init__(self, model: Model) -> None:
         self.top: tuple[Guess, ...] = ()
         self.is_hand_raised = False
-        self.silenced_at = [-math.inf] * len(model.vocabularies)
+        # For each vocabulary, when an earlier one last said that this is no gesture of its.
+        self._silenced_at = [-math.inf] * len(model.vocabularies)
         gestures: dict[str, Gesture] = {}
         for vocabulary in model.vocabularies:
             for gesture in vocabulary.gestures:
                 if gesture.label != NOTHING:
                     gestures.setdefault(gesture.label, gesture)
         self._labels = list(gestures)
-        # Each detector with its vocabulary and its outputs' columns. The last column is `nothing`.
+        # Each detector with its vocabulary and its outputs' columns. The last two are `nothing`.
         columns = {label: n for n, label in enumerate([*gestures, NOTHING])}
         self._detectors = [
-            (rank, detector, np.array([columns[each.label] for each in detector.gestures]))
+            (
+                rank,
+                detector,
+                np.array([columns[g.label] + g.silences_spotter for g in detector.gestures]),
+            )
             for rank, vocabulary in enumerate(model.vocabularies)
             for detector in vocabulary.detectors
         ]
+        self._doubts: deque[tuple[float, int, float]] = deque(maxlen=_KEPT_DOUBTS)
         self._trigger = Trigger(list(gestures.values()))
         self._samples: deque[Sample] = deque(maxlen=HISTORY + 8)
         self._before = np.zeros(len(gestures))
@@ -94,22 +101,36 @@ class Detection:
 
     def _score(self, time: float) -> np.ndarray | None:
         """Each label's best score; None if no detector had to be asked."""
-        scores, poses = np.zeros(len(self._labels) + 1), None
+        scores, poses = np.zeros(len(self._labels) + 2), None
+        doubts: dict[int, float] = {}
         for rank, detector, columns in self._detectors:
             hangs = time - self._lifted_at[detector.is_left] > _LOWERED_S
-            if time - self.silenced_at[rank] < _SILENCED_S or (
+            if time - self._silenced_at[rank] < _SILENCED_S or (
                 hangs and detector.needs_lifted_hand
             ):
                 continue
             poses = even_poses(self._samples, HISTORY) if poses is None else poses
             np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
-            if scores[-1] >= USUAL_LEAST_SCORE:
-                self.silenced_at[rank + 1 :] = [time] * (len(self.silenced_at) - rank - 1)
-                scores[-1] = 0
-        return None if poses is None else scores[:-1]
+            if scores[-2] >= USUAL_LEAST_SCORE:
+                self._silenced_at[rank + 1 :] = [time] * (len(self._silenced_at) - rank - 1)
+            doubts[rank] = max(doubts.get(rank, 0), scores[-1])
+            scores[-2:] = 0
+        self._doubts.extend((time, *doubt) for doubt in doubts.items())
+        return None if poses is None else scores[:-2]
+
+    def speaks_against(self, rank: int, event: Event) -> bool:
+        """Whether the landmarks say that this event of a vocabulary's spotter is no gesture."""
+        if self._silenced_at[rank] > event.start + _VETO_SLACK_S:
+            return True
+        during = [
+            doubt
+            for time, own, doubt in self._doubts
+            if own == rank and event.start + _VETO_SLACK_S < time <= event.end
+        ]
+        return len(during) >= _LEAST_DOUBTS and sum(during) / len(during) >= USUAL_LEAST_SCORE
 
     def linger(self) -> list[Event]:
-        """At a source's end: a hand that has just come to rest in the air would have stayed there."""
+        """At a source's end: a hand that has just come to rest in the air would have stayed."""
         recent = [
             sample.pose[_HANDS] for sample in list(self._samples)[-3:] if sample.pose is not None
         ]

@@ -15,7 +15,6 @@ from kinetrace.core.representation.samples import Observation, Sample
 
 _LONGEST_WAIT_S = 1.1  # For a raised hand to turn into a wave or a pose
 _RETURN_S = 0.9  # After a detected gesture, what moves is the arm on its way back
-_VETO_SLACK_S = 0.3
 
 
 class GestureReader:
@@ -74,7 +73,7 @@ class GestureReader:
         for rank, event in waiting:
             began, ended = self._detected
             is_same = event.end > began - _RETURN_S and event.start < ended + _RETURN_S / 2
-            if is_same or self._detection.silenced_at[rank] > event.start + _VETO_SLACK_S:
+            if is_same or self._detection.speaks_against(rank, event):
                 continue
             if is_open and time - event.end < _LONGEST_WAIT_S:
                 self._waiting.append((rank, event))

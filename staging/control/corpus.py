@@ -69,6 +69,18 @@ NAMES = {
 }
 # In these two the greeting is a palm that is held up and never moves.
 _STILL_GREETINGS = ("greeting/s5_1m", "greeting/s5_4m")
+# Words in the names of motions that a label of the depth model's motion history describes.
+_DESCRIBED = ("kick", "throw", "toss", "catch", "punch", "lunge", "bow", "toes", "duck", "walk")
+_DESCRIBED += (
+    "in_place",
+    "draw_x",
+    "draw_the_letter_x",
+    "triangle",
+    "tick",
+    "wave",
+    "sit_",
+    "stand_",
+)
 _LOOSE_LABELS_S = 0.4  # Of the sets whose ranges are not whole clips
 
 
@@ -99,6 +111,13 @@ class Clip:
         return [
             replace(each, label=names[each.label]) for each in self.labels if each.label in names
         ]
+
+    @property
+    def is_described(self) -> bool:
+        """Whether it shows one of the 37 actions of the depth model's motion history."""
+        is_action = any(word in each.label for each in self.labels for word in _DESCRIBED)
+        is_action |= self.labels[0].label == "bend"
+        return is_action or self.set_name in ("utd-mhad", "msr-action3d")
 
     @property
     def slack_s(self) -> float:

@@ -12,7 +12,12 @@ from kinetrace.core.training.augmentation.variation import rotation
 from staging.control import performer
 from staging.control.cameras import in_space, through_depth_camera, through_webcam, turned
 from staging.control.corpus import Clip
-from staging.control.targets import ARM_LABELS, FINGER_LABELS, LABELS, targets_of
+from staging.control.targets import (
+    LABELS,
+    UNDESCRIBED,
+    mark_undescribed,
+    targets_of,
+)
 from staging.skeletons import mirrored as mirrored_joints
 
 _CAPSULE_SHARE = 0.08  # Of depth's pieces are drawn and tracked, which is slow. The rest are exact
@@ -46,8 +51,10 @@ def real_pieces(
         if not np.isfinite(clean[:, 0]).all():
             continue
         targets = targets_of(clean, clip.gestures, clip.slack_s)
+        if modality is Modality.DEPTH and (clip.is_described or not (targets == 1).any()):
+            mark_undescribed(targets, clean, not clip.is_described)
         rounds = _ROUNDS[clip.set_name]
-        rounds *= _GESTURE_ROUNDS if len(clip.labels) == 1 and (targets == 1).any() else 1
+        rounds *= _GESTURE_ROUNDS if len(clip.labels) == 1 and (targets[..., :-1] == 1).any() else 1
         for _ in range(int(rounds + rng.random())):
             for rows in np.array_split(np.arange(len(clean)), -(-len(clean) // _PIECE)):
                 # A piece begins a little early, so that what it is asked about has a past.
@@ -68,7 +75,8 @@ def made_up_pieces(
     for joints_mm, shapes, targets in performances(clips, count, movements, rng):
         if rng.random() < _TURNED_AWAY_SHARE:
             turn = rotation(rng.choice((-1, 1)) * rng.triangular(70, 75, 180))
-            joints_mm, targets = (joints_mm @ turn.T).astype(np.float32), np.zeros_like(targets)
+            joints_mm = (joints_mm @ turn.T).astype(np.float32)
+            targets[..., :-1] = 0
         poses = _seen(joints_mm, modality, rng, shapes)
         yield _varied(poses, targets, rng)
 
@@ -116,13 +124,12 @@ def _varied(poses: np.ndarray, targets: np.ndarray, rng: np.random.Generator) ->
 
 
 def rows_of(
-    pieces: Sequence[Piece], part: BodyPart, rng: np.random.Generator
+    pieces: Sequence[Piece], part: BodyPart, labels: Sequence[str], rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Features and targets, with few of the many moments at which the right hand only hangs."""
     features, wanted = [], []
-    columns = [
-        LABELS.index(label) for label in (ARM_LABELS if part is BodyPart.ARMS else FINGER_LABELS)
-    ]
+    columns = [LABELS.index(label) for label in labels]
+    gestures = [label != UNDESCRIBED for label in labels]
     brief = [LABELS[column].startswith(("swipe", "circle", "push")) for column in columns]
     for poses, targets in pieces:
         for view, seen in enumerate((poses, mirrored(poses))):
@@ -135,7 +142,7 @@ def rows_of(
                 chance = np.where(has_fingers, 0.12, 0.004)
             # A one-off gesture has only a few moments, and a lasting one many that are alike.
             is_brief = (own[:, brief] == 1).any(axis=1)
-            chance[(own == 1).any(axis=1)] = 0.35
+            chance[(own[:, gestures] == 1).any(axis=1)] = 0.35
             chance[np.convolve(is_brief, np.ones(3), "same") > 0] = 1
             moments = np.flatnonzero((rng.random(len(seen)) < chance) & ~np.isnan(own).all(axis=1))
             features.append(describe_moments(part, seen, moments).astype(np.float16))

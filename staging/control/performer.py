@@ -160,7 +160,7 @@ def swipe_vertically(p: Performance) -> None:
 
 
 def _swipe_from_rest(p: Performance, high: np.ndarray, is_up: bool) -> None:
-    """Up and straight down again. The stroke is made with a long arm, the other way with a bent one."""
+    """Up and straight down again: the stroke with a long arm, and the other way with a bent one."""
     rest = p.hand
     for goal, is_stroke in ((high * (1, 1, 0.6), is_up), (rest, not is_up)):
         since, seconds = (

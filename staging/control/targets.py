@@ -18,7 +18,9 @@ ARM_LABELS = (
     *("push", "raise_hand", "arms_up", "arms_out", "swipe_up", "swipe_down"),
 )
 FINGER_LABELS = ("thumbs_up", "open_palm")
-LABELS = ARM_LABELS + FINGER_LABELS
+# A movement that none of the motion history's labels describes. It keeps the spotter silent.
+UNDESCRIBED = "undescribed"
+LABELS = (*ARM_LABELS, *FINGER_LABELS, UNDESCRIBED)
 _HELD = ("raise_hand", "arms_up", "arms_out", *FINGER_LABELS)
 _TWO_HANDED = ("clap", "arms_up", "arms_out")
 # A label "?A ?B" marks a movement that may as well be called A or B as nothing.
@@ -30,6 +32,7 @@ type _Window = tuple[int, int, int, int]  # Where NaN begins, 1 begins, 1 ends a
 def targets_of(poses: np.ndarray, labels: Sequence[Label], slack_s: float) -> np.ndarray:
     """(samples, 2, LABELS) for the poses as they are, and mirrored. Ranges may be `slack_s` off."""
     targets = np.zeros((len(poses), 2, len(LABELS)), np.float32)
+    targets[..., -1] = np.nan
     paths = [view[:, RIGHT + HAND : RIGHT + HAND + 3] for view in (poses, mirrored(poses))]
     for label in labels:
         first = max(round((label.start - slack_s) * RATE_HZ), 0)
@@ -46,6 +49,13 @@ def targets_of(poses: np.ndarray, labels: Sequence[Label], slack_s: float) -> np
                     seen = mirrored(poses) if view else poses
                     _mark(targets[:, view], name, seen, first, last, is_tight=not slack_s)
     return targets
+
+
+def mark_undescribed(targets: np.ndarray, poses: np.ndarray, is_undescribed: bool) -> None:
+    """For a whole clip, wherever a hand is lifted."""
+    for view, side in enumerate((RIGHT, LEFT)):
+        is_lifted = np.convolve(poses[:, side + HAND + 1] > -1.1, np.ones(8))[: len(poses)] > 0
+        targets[is_lifted, view, -1] = is_undescribed
 
 
 def _mark(
