@@ -11,8 +11,8 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.experiments.disturbances import (
     SCENES,
     Scene,
+    as_grey_video,
     describe_pictures,
-    filmed,
     occluded,
     with_noise,
 )
@@ -60,8 +60,8 @@ def conditions(plan: Plan) -> Result:
         raise KinetraceError("This experiment compares depth with pictures. Give it depth clips.")
 
     def on_pictures(scene: Scene, take: Take) -> np.ndarray:
-        ticks = filmed(occluded(take) if scene.is_occluded else take, scene)
-        return in_pieces(describe_pictures, Hmm.pieces)(ticks)
+        samples = as_grey_video(occluded(take) if scene.is_occluded else take, scene)
+        return in_pieces(describe_pictures, Hmm.pieces)(samples)
 
     def behind_a_board(name: str, take: Take) -> np.ndarray:
         return FEATURES[name](occluded(take).action_samples())

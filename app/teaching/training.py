@@ -230,8 +230,8 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
     """
     if take.action_s is None or take.start == 0:  # A trimmed clip has no margins to judge by
         return False
-    ticks = sample_all(take.observations, take.modality)
-    times, energy = np.array([(tick.time, tick.energy) for tick in ticks]).T
+    samples = sample_all(take.observations, take.modality)
+    times, energy = np.array([(sample.time, sample.energy) for sample in samples]).T
     inside = energy[(times >= take.action_s[0]) & (times <= take.action_s[1])]
     brisk = max(2 * REST_ENERGY, _BRISK_SHARE * float(np.percentile(inside, 90)))
     others = [t for t in takes if t.path == take.path and t is not take and not t.is_presumed]

@@ -14,16 +14,16 @@ from kinetrace.core.representation.samples import REST_ENERGY, Sample
 LONGEST_S = 6.5
 # One window starts in each band between these ages, at the band's stillest moment.
 _BANDS_S = np.array([0.45, 0.9, 1.4, 2.0, 2.8, 4.0, LONGEST_S])
-_IDLE_S = 0.35
-_LONGEST_HOLD_S = 1.6
-_LEAST_MOTION = 0.45
-_REST_SHARE = 0.08
-_LOUD_FOR_S = 3.0
+_IDLE_S = 0.35  # After so long at rest, no action has just finished
+_LONGEST_HOLD_S = 1.6  # A longer pause parts two actions
+_LEAST_MOTION = 0.45  # Summed energy: a twitch has less
+_REST_SHARE = 0.08  # Of the recent peak energy
+_LOUD_FOR_S = 3.0  # How long a body sways after a large movement
 _POSE_CELLS = 8
 _POSE_SIZE = 3 * _POSE_CELLS**2
-_POSE_WEIGHT = 0.6
-_CUES = 5
-SIZE = default.SIZE + _POSE_SIZE + _CUES
+_POSE_WEIGHT = 0.6  # Beside the HOG3D's length of 1
+_END_SIGNS = 5
+SIZE = default.SIZE + _POSE_SIZE + _END_SIGNS
 
 
 class Windows(NamedTuple):
@@ -86,7 +86,7 @@ def describe_for_spotting(samples: Sequence[Sample], starts: np.ndarray) -> np.n
     first = int(starts.min())
     samples, starts = samples[first:], starts - first
     energy = np.array([sample.energy for sample in samples])
-    signs = np.zeros((len(starts), _POSE_SIZE + _CUES), np.float32)
+    signs = np.zeros((len(starts), _POSE_SIZE + _END_SIGNS), np.float32)
     for row, start in zip(signs, starts.tolist(), strict=True):
         duration_s = samples[-1].time - samples[start].time
         _signs(samples[start].views_before, samples[-1].views, energy[start:], duration_s, row)

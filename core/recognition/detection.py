@@ -39,7 +39,7 @@ class Detection:
     def __init__(self, model: Model) -> None:
         self.top: tuple[Guess, ...] = ()
         self.is_hand_raised = False
-        # For each vocabulary, when an earlier one last said that this is no gesture of its.
+        # For each vocabulary, when an earlier one last silenced it.
         self._silenced_at = [-math.inf] * len(model.vocabularies)
         gestures: dict[str, Gesture] = {}
         for vocabulary in model.vocabularies:

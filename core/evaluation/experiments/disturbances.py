@@ -63,7 +63,7 @@ def occluded(take: Take) -> Take:
     return replace(take, observations=tuple(observations))
 
 
-def filmed(take: Take, scene: Scene) -> list[Sample]:
+def as_grey_video(take: Take, scene: Scene) -> list[Sample]:
     """The action's samples, with one grey picture in place of the three views of its depth.
 
     The body wears patterned clothes before a wall. The camera follows it perfectly, and makes up
@@ -89,7 +89,7 @@ def filmed(take: Take, scene: Scene) -> list[Sample]:
 
 
 def describe_pictures(samples: Sequence[Sample]) -> np.ndarray:
-    """What the 2D baseline sees of `filmed` samples: HOG of their summed frame differences."""
+    """What the 2D baseline sees of a grey video: HOG of its summed frame differences."""
     return multi_scale_hog(trace_images(samples)[:1], bins=8)
 
 

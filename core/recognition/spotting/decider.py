@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-_THRESHOLD = 0.47
-_UNDER_WAY_THRESHOLD = 0.3
-_SUM_SHARE = 0.7
-_USUAL_BEST_SCORE = 0.6
-_CLEAR_LABEL_SCORE = 0.28
-_HOLD_S = 0.19
-_LONGEST_WAIT_S = 1.3
-_OVERLAP_S = 0.3
-_LONGER_BONUS = 0.15
-_UNDER_WAY_SHARE = 0.45
-_ACTIVITY_GAP_S = 0.7
-_ACTIVITY_S = 2.5
+_THRESHOLD = 0.47  # The evidence for a finished action, whose training target is 1
+_UNDER_WAY_THRESHOLD = 0.3  # Lower, since it only makes us wait
+_SUM_SHARE = 0.7  # Of the evidence is the sum over labels, and the rest the best label's score
+_USUAL_BEST_SCORE = 0.6  # Of a stranger's action; it brings that score to the sum's scale
+_CLEAR_LABEL_SCORE = 0.28  # Below this, a provisional label would flicker
+_HOLD_S = 0.19  # Three samples, in which a better window may come
+_LONGEST_WAIT_S = 1.3  # People pause for up to so long within one action
+_OVERLAP_S = 0.3  # One action's end runs into the next one's start
+_LONGER_BONUS = 0.15  # The first part of a long action often is a short one
+_UNDER_WAY_SHARE = 0.45  # Of a finished action's evidence, for a longer one to be waited for
+_ACTIVITY_GAP_S = 0.7  # A jog or a wave that is not seen for so long is over
+_ACTIVITY_S = 2.5  # Longer than a single action
 
 
 @dataclass(frozen=True, slots=True)

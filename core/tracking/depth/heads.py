@@ -20,7 +20,7 @@ _HEAD_LENGTHS = (0.85, 3.0)  # In head widths, from the crown to where the outli
 _LONGEST_HEAD_MM = 470
 _RAGGED_SHARE = 0.085  # Of the chest's width, from row to row
 _CHEST_SHARE = 0.84  # Of the shoulders' width
-_RELIEF_MM, _ROUND_MM = 12, 14  # More than noise gives a flat surface
+_ROUNDNESS_MM, _ROUND_MM = 12, 14  # More than noise gives a flat surface
 _SHOULDER_HEADS, _SHOULDERS_MM = 1.6, 240  # A child's, or an adult's who has turned
 _BROAD_HEADS, _BROAD_MM = 2.1, 420
 _NARROW_SIDE_SHARE, _LEAST_CHEST_SHARE = 0.28, 0.68  # Of the shoulders' width
@@ -71,9 +71,9 @@ def find_heads(cells: np.ndarray, lattice: Lattice) -> np.ndarray:
     )
     is_broad = (shoulders > np.maximum(_BROAD_HEADS * head, _BROAD_MM)) & (head > _FULL_HEAD_MM)
     # A picture or a chair's back is flat. Slight figures must be round and smooth, unlike a plant.
-    relief = np.abs(chest_bulge) + np.abs(head_bulge) + np.abs(found["lean"]) / 6
+    roundness = np.abs(chest_bulge) + np.abs(head_bulge) + np.abs(found["lean"]) / 6
     is_round = chest_bulge + head_bulge > _ROUND_MM
-    on_shoulders &= np.where(is_broad, relief > _RELIEF_MM, is_smooth(found) & is_round)
+    on_shoulders &= np.where(is_broad, roundness > _ROUNDNESS_MM, is_smooth(found) & is_round)
     # Close up, the shoulders are out of view, but the head's roundness is plain to see.
     close_up = (
         (found["z"] < _CLOSE_UP_MM)

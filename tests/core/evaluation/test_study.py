@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.evaluation.experiments.disturbances import SCENES, filmed, occluded, with_noise
+from kinetrace.core.evaluation.experiments.disturbances import (
+    SCENES,
+    as_grey_video,
+    occluded,
+    with_noise,
+)
 from kinetrace.core.evaluation.experiments.study import Study
 from kinetrace.core.evaluation.experiments.trials import run_trial
 from kinetrace.core.models.recipe import Recipe
@@ -61,7 +66,7 @@ def test_the_board_hides_a_fifth_of_the_height():
 
 def test_weak_light_adds_noise_and_the_confusing_wall_takes_contrast():
     normal, weak, confusing = (
-        filmed(lesson_takes()[0], SCENES[name])[0].views[0]
+        as_grey_video(lesson_takes()[0], SCENES[name])[0].views[0]
         for name in ("normal", "weak light", "confusing background")
     )
     assert weak[:, :8].std() > 10 * normal[:, :8].std()
