@@ -40,8 +40,8 @@ ZoneText = Annotated[
     str | None,
     _option(
         WHO,
-        "Ignore everyone outside LEFT,TOP,RIGHT,BOTTOM[,NEAR_M,FAR_M], in shares of the "
-        "unmirrored picture.",
+        "Ignore everyone outside LEFT,TOP,RIGHT,BOTTOM in shares of the unmirrored picture. "
+        "Add ,NEAR_M,FAR_M for distances.",
         metavar="BOX",
     ),
 ]

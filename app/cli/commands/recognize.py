@@ -20,7 +20,7 @@ def recognize(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SOURCE...",
+            metavar="SOURCE",
             help="Files, a camera or `simulated`. Default with --project: its camera.",
         ),
     ] = None,
