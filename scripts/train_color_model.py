@@ -26,7 +26,7 @@ from kinetrace.core.training.reading.takes import Take, read_takes
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.datasets.synonyms import with_known_names
 from kinetrace.devices.source import SourceOptions
-from scripts.filming import LEAD_IN_S, empty_rooms, film
+from scripts.rendering import LEAD_IN_S, empty_rooms, film
 from staging import Clip
 from staging.bundled import with_motion_history
 

@@ -43,12 +43,13 @@ def describe_takes(
     recipe: Recipe,
     progress: Progress = quietly,
     varied: np.ndarray | None = None,
+    motion_only: bool = False,
 ) -> Described:
     """A take's copies depend on that take alone: nothing leaks, and its company changes nothing.
 
     Takes that are false in `varied` will only be tested, and get no real copies.
     """
-    representations = representations_of(takes, recipe)
+    representations = (MOTION_HISTORY,) if motion_only else representations_of(takes, recipe)
     mirrors = [recipe.both_hands and copy % 2 == 1 for copy in range(COPIES)]
 
     def describe_copies(index: int) -> np.ndarray:
