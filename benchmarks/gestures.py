@@ -26,7 +26,7 @@ from kinetrace.core.training.reading.observations import Observed, read_observat
 from kinetrace.core.training.reading.takes import takes_of
 from kinetrace.devices import open_source
 from staging import Conditions
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.control import corpus
 from staging.control.cameras import in_space, projected
 from staging.control.corpus import Clip
@@ -49,7 +49,7 @@ def _frames(clip: Clip, modality: Modality, seed: int) -> Iterable[Frame]:
     rng = np.random.default_rng(seed)
     if clip.joints_mm is not None and modality is Modality.DEPTH:
         conditions = Conditions(fps=RATE_HZ, distance_mm=rng.uniform(2400, 3200))
-        return CapsuleFilm(clip.joints_mm, conditions, seed).in_room()
+        return CapsuleVideo(clip.joints_mm, conditions, seed).in_room()
     return (clip.track or projected(clip.joints_mm, rng)).frames()
 
 

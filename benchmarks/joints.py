@@ -22,7 +22,7 @@ from kinetrace.core.tracking.depth.joints.layout import ELBOW, HAND, HEAD, JOINT
 from kinetrace.core.tracking.depth.joints.weights import Weights, load_weights
 from staging import Conditions
 from staging.beads import bead_points
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.paired_clips import SKELETON_LEAD_S, PairedClip, paired_clips
 from staging.skeletons import (
     RATE_HZ,
@@ -112,19 +112,19 @@ def _real(data: Path, find: Finder) -> None:
         _row(f"UTD-MHAD, {name}", trials)
 
 
-def _clouds(film: CapsuleFilm) -> Iterator[Cloud]:
-    return ((points, 16.0) for points in film.points(16.0))
+def _clouds(video: CapsuleVideo) -> Iterator[Cloud]:
+    return ((points, 16.0) for points in video.points(16.0))
 
 
-def _waist_up(film: CapsuleFilm) -> Iterator[Cloud]:
-    desk_mm = film.joints_mm[0, SHOULDERS, 1].mean() - 400
-    return ((points[points[:, 1] > desk_mm], spacing) for points, spacing in _clouds(film))
+def _waist_up(video: CapsuleVideo) -> Iterator[Cloud]:
+    desk_mm = video.joints_mm[0, SHOULDERS, 1].mean() - 400
+    return ((points[points[:, 1] > desk_mm], spacing) for points, spacing in _clouds(video))
 
 
-def _beads(film: CapsuleFilm) -> Iterator[Cloud]:
-    random = np.random.default_rng(film.seed)
+def _beads(video: CapsuleVideo) -> Iterator[Cloud]:
+    random = np.random.default_rng(video.seed)
     girth = random.uniform(0.8, 1.15)
-    return ((bead_points(joints, girth, 18.0, random), 18.0) for joints in film.joints_mm)
+    return ((bead_points(joints, girth, 18.0, random), 18.0) for joints in video.joints_mm)
 
 
 def _tracked(frames: Iterable[Frame]) -> Iterator[Cloud]:
@@ -134,13 +134,13 @@ def _tracked(frames: Iterable[Frame]) -> Iterator[Cloud]:
         yield (people[0].points_mm, people[0].spacing_mm) if people else (np.zeros((0, 3)), 0.0)
 
 
-def _in_room(film: CapsuleFilm) -> Iterator[Cloud]:
-    return _tracked(film.in_room())
+def _in_room(video: CapsuleVideo) -> Iterator[Cloud]:
+    return _tracked(video.in_room())
 
 
 def _drawn(recordings: Sequence[SkeletonRecording], find: Finder) -> None:
     usual = Conditions(fps=RATE_HZ)
-    rows: list[tuple[str, str, Conditions, Callable[[CapsuleFilm], Iterator[Cloud]]]] = [
+    rows: list[tuple[str, str, Conditions, Callable[[CapsuleVideo], Iterator[Cloud]]]] = [
         ("Adults", "adult", usual, _clouds),
         ("Children", "child", usual, _clouds),
         ("Turned 45 degrees left", "", replace(usual, turn_deg=-45), _clouds),
@@ -153,11 +153,11 @@ def _drawn(recordings: Sequence[SkeletonRecording], find: Finder) -> None:
     ]
     for name, age, conditions, clouds in rows:
         chosen = _spread([each for each in recordings if each.person.startswith(age)])
-        films = [
-            CapsuleFilm(each.joints_mm[:_DRAWN_FRAMES], conditions, seed)
+        videos = [
+            CapsuleVideo(each.joints_mm[:_DRAWN_FRAMES], conditions, seed)
             for seed, each in enumerate(chosen)
         ]
-        _row(name, [(find(clouds(film)), film.joints_mm[:, UPPER_BODY]) for film in films])
+        _row(name, [(find(clouds(video)), video.joints_mm[:, UPPER_BODY]) for video in videos])
 
 
 def _still(recordings: Sequence[SkeletonRecording], find: Finder) -> None:
@@ -165,7 +165,7 @@ def _still(recordings: Sequence[SkeletonRecording], find: Finder) -> None:
     steps = []
     for seed, each in enumerate(_spread(recordings)):
         pose = each.joints_mm[len(each.joints_mm) // 2]
-        found = find(_clouds(CapsuleFilm(np.tile(pose, (_STILL_FRAMES, 1, 1)), seed=seed)))
+        found = find(_clouds(CapsuleVideo(np.tile(pose, (_STILL_FRAMES, 1, 1)), seed=seed)))
         steps.append(np.linalg.norm(np.diff(found[:, HAND : HAND + 2], axis=0), axis=2))
     print(
         f"\nA still hand moves by {np.nanmedian(steps):.1f} mm a frame (median), and by more than "

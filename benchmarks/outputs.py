@@ -29,7 +29,7 @@ from kinetrace.core.recognition.values import ValueReader
 from kinetrace.devices import open_source
 from kinetrace.devices.capture import Capture, CaptureState
 from staging import Conditions, walker
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.skeletons import WRISTS, load_skeletons
 
 FROZEN_S = 3
@@ -147,7 +147,7 @@ def pointer(data: Path) -> None:
             joints = recording.joints_mm
             top = int(joints[:, WRISTS, 1].max(axis=1).argmax())
             frozen = np.concatenate([joints[:top], joints[[top] * 15 * FROZEN_S]])
-            steps = tracked(CapsuleFilm(frozen, Conditions(fps=15), seed).in_room())
+            steps = tracked(CapsuleVideo(frozen, Conditions(fps=15), seed).in_room())
             strays["depth, frozen"] += _stray(steps, top / 15 + 1, top / 15 + FROZEN_S)
     for name, shares in strays.items():
         print(

@@ -111,17 +111,17 @@ def print_costs(model: Model, take: list[list[Clip]]) -> None:
     print("\n| People | CPU ms a frame | Each further one, of the first |\n|--:|--:|--:|")
     performers = [on_spot(take[n % len(take)], *spot, n) for n, spot in enumerate(SIX_SPOTS_MM)]
     # People differ in size and in how much they move, so "the first" is each of them in turn.
-    alone = [cost_ms(model, _filmed([one]))[0] for one in performers]
+    alone = [cost_ms(model, _rendered([one]))[0] for one in performers]
     print(f"| 1 | {np.mean(alone):.2f} | |")
     for count in (2, 4, 6):
         first_ms, (all_ms, found) = (
             np.mean(alone[:count]),
-            cost_ms(model, _filmed(performers[:count])),
+            cost_ms(model, _rendered(performers[:count])),
         )
         print(f"| {found} | {all_ms:.2f} | {(all_ms - first_ms) / (count - 1) / first_ms:.0%} |")
 
 
-def _filmed(performers: Sequence[StagedRecording]) -> list[Frame]:
+def _rendered(performers: Sequence[StagedRecording]) -> list[Frame]:
     return list(islice(together(performers, _AZURE_KINECT), _TIMED_FRAMES))
 
 

@@ -21,7 +21,7 @@ from kinetrace.core.people import Person
 from kinetrace.core.recognition.posture.reader import PostureReader
 from kinetrace.devices.simulation.scene.mesh import rotation
 from staging import Conditions
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.control.cameras import in_space
 from staging.skeletons import RATE_HZ, load_skeletons
 
@@ -51,7 +51,7 @@ _CLEAR_OF_THE_EDGES = np.pad(np.ones((4, 4), bool), 4)
 _NO_POINTS = np.zeros((0, 3), np.float32)
 
 
-def film(joints_mm: np.ndarray, seed: int) -> CapsuleFilm:
+def render(joints_mm: np.ndarray, seed: int) -> CapsuleVideo:
     random = np.random.default_rng(seed)
     held = np.pad(joints_mm, ((_HELD_FRAMES, _HELD_FRAMES), (0, 0), (0, 0)), "edge")
     conditions = Conditions(
@@ -59,19 +59,19 @@ def film(joints_mm: np.ndarray, seed: int) -> CapsuleFilm:
         turn_deg=random.uniform(-60, 60),
         tilt_deg=random.uniform(-3, 15),
     )
-    return CapsuleFilm(held, conditions, seed)
+    return CapsuleVideo(held, conditions, seed)
 
 
-def as_landmarks(filmed: CapsuleFilm) -> Iterator[Person]:
-    joints_mm = filmed.joints_mm @ rotation(0, filmed.conditions.tilt_deg)
+def as_landmarks(rendered: CapsuleVideo) -> Iterator[Person]:
+    joints_mm = rendered.joints_mm @ rotation(0, rendered.conditions.tilt_deg)
     for body in in_space(joints_mm).bodies:
         body[:, :2] *= (_FOCAL_PX / body[:, 2:3]) * (1, -1)
-        body[:, 2] *= _FOCAL_PX / filmed.conditions.distance_mm
+        body[:, 2] *= _FOCAL_PX / rendered.conditions.distance_mm
         yield Person(_NO_POINTS, 0, _CLEAR_OF_THE_EDGES, (0, 0), True, 1, 1, Landmarks(body))
 
 
-def as_points(filmed: CapsuleFilm) -> Iterator[Person]:
-    for points in filmed.points(_SPACING_MM):
+def as_points(rendered: CapsuleVideo) -> Iterator[Person]:
+    for points in rendered.points(_SPACING_MM):
         yield Person(points, _SPACING_MM, _CLEAR_OF_THE_EDGES, (0, 0), True, 1)
 
 
@@ -96,16 +96,16 @@ def performances(data: Path, name: str, labels: Iterable[str], held_out: bool) -
 def print_row(data: Path, row: tuple, each: int, held_out: bool) -> None:
     name, labels, wanted, allowed = row
     found = performances(data, name, labels, held_out)
-    films = [
-        film(joints, seed) for seed, joints in enumerate(found[:: -(-len(found) // each) or 1])
+    videos = [
+        render(joints, seed) for seed, joints in enumerate(found[:: -(-len(found) // each) or 1])
     ]
     cells = []
     for view, is_flat in ((as_landmarks, True), (as_points, False)):
-        shown = [postures(view(one), is_flat) for one in films]
+        shown = [postures(view(one), is_flat) for one in videos]
         right = sum(wanted in words and words <= {wanted, *allowed} for words in shown)
         others = Counter(word for words in shown for word in words - {wanted, *allowed})
         cells.append(
-            f"{right} of {len(films)} | {', '.join(f'{w} {n}' for w, n in others.items())}"
+            f"{right} of {len(videos)} | {', '.join(f'{w} {n}' for w, n in others.items())}"
         )
     print(f"| {name}: {', '.join(labels)} | {wanted} | {' | '.join(cells)} |", flush=True)
 

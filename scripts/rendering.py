@@ -11,7 +11,7 @@ import numpy as np
 
 from kinetrace.core.frame import KINECT_V1_FOCAL_PER_WIDTH, Frame, Intrinsics
 from kinetrace.core.timing import is_due
-from kinetrace.devices.simulation.scene.color_camera import ColorCamera
+from kinetrace.devices.simulation.scene.color_camera import SimulatedWebcam
 from kinetrace.devices.simulation.scene.mesh import box, join
 from kinetrace.devices.simulation.scene.raster import Viewpoint
 from kinetrace.devices.simulation.scene.room import generate_room
@@ -28,10 +28,12 @@ def empty_rooms(count: int) -> list[np.ndarray]:
     viewpoint = Viewpoint(Intrinsics.pinhole(*_SIZE, 240.0), 1200.0, 4.0)
     speck = box((0, 0, 2700), (1, 1, 1), (0, 0, 0))
     rooms = [generate_room(100 + n, (0, 2700), 1400) for n in range(count)]
-    return [ColorCamera(join([r.fixed, r.dark, r.chair]), viewpoint, 0).shoot(speck) for r in rooms]
+    return [
+        SimulatedWebcam(join([r.fixed, r.dark, r.chair]), viewpoint, 0).shoot(speck) for r in rooms
+    ]
 
 
-def film(
+def render(
     clip: Clip, room: np.ndarray, rng: np.random.Generator, waist_up: bool = False
 ) -> Iterator[Frame]:
     """15 frames a second, of which the clip's own begin at `LEAD_IN_S`."""

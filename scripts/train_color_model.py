@@ -1,9 +1,9 @@
-"""Rebuild the motion-history part of assets/color.npz, from real colour and from filmed depth.
+"""Rebuild the motion-history part of assets/color.npz, from real colour and from rendered depth.
 
     python -m scripts.train_color_model DATA
 
 With --hold-out it leaves out UTD-MHAD's people 3 and 7 and MSR Action3D's even-numbered ones, and
-tests on them. With --filmed-only it learns from no real colour, which measures the transfer.
+tests on them. With --rendered-only it learns from no real colour, which measures the transfer.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from kinetrace.core.training.reading.takes import Take, read_takes
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.datasets.synonyms import with_known_names
 from kinetrace.devices.source import SourceOptions
-from scripts.rendering import LEAD_IN_S, empty_rooms, film
+from scripts.rendering import LEAD_IN_S, empty_rooms, render
 from staging import Clip
 from staging.bundled import with_motion_history
 
@@ -42,10 +42,10 @@ def real_examples(data: Path) -> list[Example]:
     return _examples(data / "utd-mhad-rgb")
 
 
-def filmed_examples(data: Path) -> list[Example]:
-    """UTD-MHAD has few people, so each of its takes is filmed twice, and MSR's first two once."""
+def rendered_examples(data: Path) -> list[Example]:
+    """UTD-MHAD has few people, so each of its takes is rendered twice, and MSR's first two once."""
     rooms = empty_rooms(12)
-    filmed: list[Example] = []
+    rendered: list[Example] = []
     for name, copies_by_take in (("utd-mhad", (2, 2, 2)), ("msr-action3d", (1, 1, 0))):
         for example in map(with_known_names, _examples(data / name)):
             label, take = example.labels[0].label, (example.take_number or 1) - 1
@@ -54,15 +54,15 @@ def filmed_examples(data: Path) -> list[Example]:
                 label, copies = NOTHING, take == 0
             whole = Label(LEAD_IN_S, np.inf, label, example.labels[0].subject)
             for _ in range(copies):
-                read = partial(_filmed, example, label, rooms, len(filmed))
-                filmed.append(replace(example, read=read, labels=(whole,)))
-    return filmed
+                read = partial(_rendered, example, label, rooms, len(rendered))
+                rendered.append(replace(example, read=read, labels=(whole,)))
+    return rendered
 
 
-def _filmed(example: Example, label: str, rooms: list[np.ndarray], seed: int) -> Iterator[Frame]:
+def _rendered(example: Example, label: str, rooms: list[np.ndarray], seed: int) -> Iterator[Frame]:
     rng = np.random.default_rng(seed)
     waist_up = label not in BODY_ACTIONS and rng.random() < _WAIST_UP_SHARE
-    return film(Clip.from_example(example), rooms[rng.integers(len(rooms))], rng, waist_up)
+    return render(Clip.from_example(example), rooms[rng.integers(len(rooms))], rng, waist_up)
 
 
 def _examples(folder: Path) -> list[Example]:
@@ -102,22 +102,22 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path)
     parser.add_argument("--hold-out", action="store_true")
-    parser.add_argument("--filmed-only", action="store_true")
+    parser.add_argument("--rendered-only", action="store_true")
     arguments = parser.parse_args()
-    if (arguments.hold_out or arguments.filmed_only) and not arguments.output:
+    if (arguments.hold_out or arguments.rendered_only) and not arguments.output:
         parser.error("a trial model needs -o, so that it does not replace the bundled one")
     cv2.setNumThreads(0)
 
-    real, filmed = _read(real_examples(arguments.data)), _read(filmed_examples(arguments.data))
+    real, rendered = _read(real_examples(arguments.data)), _read(rendered_examples(arguments.data))
     held_out = HELD_OUT if arguments.hold_out else set()
-    takes = filmed if arguments.filmed_only else real + filmed
+    takes = rendered if arguments.rendered_only else real + rendered
     model = with_motion_history(Modality.COLOR, [t for t in takes if t.subject not in held_out])
     output = arguments.output or Path(__file__).parents[1] / "assets" / "color.npz"
     save_model(model, output)
     print(f"{output}: {output.stat().st_size / 1e6:.1f} MB, {', '.join(model.labels)}")
     if held_out:
         _report("Real colour", model, [take for take in real if take.subject in held_out])
-        _report("Filmed depth", model, [take for take in filmed if take.subject in held_out])
+        _report("Rendered depth", model, [take for take in rendered if take.subject in held_out])
 
 
 if __name__ == "__main__":

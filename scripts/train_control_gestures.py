@@ -52,6 +52,7 @@ _GESTURES = {
     **dict.fromkeys(FINGER_LABELS, (_HELD, 0.7, 0.0, 1.0)),
     UNDESCRIBED: (_ONE_OFF, 0.0, 0.0, 1.5),
 }
+_FLAT_PUSH_LOGIT = 1.2  # More for a push in colour, whose guessed z sees one in signing too
 _COLOR_ONLY = ("swipe_up", "swipe_down")
 # Released labels that break the budget of false events: see docs/results.md.
 OFF = {Modality.DEPTH: (), Modality.COLOR: ("cross_arms", "side_kick")}
@@ -82,6 +83,7 @@ def fit_detectors(
 
     def gesture(label: str) -> Gesture:
         kind, began_s, ended_s, logit = _GESTURES[label]
+        logit += _FLAT_PUSH_LOGIT * (label == "push" and modality is Modality.COLOR)
         name = NOTHING if label == UNDESCRIBED else label
         return Gesture(
             name,

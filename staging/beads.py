@@ -1,4 +1,4 @@
-"""A body of plain balls and rods, made and filmed without any of the code in capsules.py.
+"""A body of plain balls and rods, made and rendered without any of the code in capsules.py.
 
 Nothing is trained on it, so it shows whether the joints are found in a body of another make.
 """

@@ -1,4 +1,4 @@
-"""Skeletons given flesh of tapered capsules, and filmed by the simulated depth camera."""
+"""Skeletons given flesh of tapered capsules, and rendered by the simulated depth camera."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -134,7 +134,7 @@ class PointCamera:
 
 
 @dataclass(frozen=True, eq=False)
-class CapsuleFilm:
+class CapsuleVideo:
     """Joints (frames, 17, 3) at RATE_HZ, played by a capsule body whose build the seed picks.
 
     Of the conditions, the body obeys its place, size, turn and handedness, and the camera all.

@@ -1,4 +1,4 @@
-"""Puts a routine in a room and films it."""
+"""Puts a routine in a room and renders it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -17,7 +17,7 @@ from kinetrace.app.experiments.result import (
 )
 from kinetrace.core.classifiers.elm import ACTIVATIONS, Elm
 from kinetrace.core.evaluation.experiments.trials import (
-    Trial,
+    TimedFit,
     run_trial,
     unregularised_accuracy,
     warm_up,
@@ -152,7 +152,7 @@ def _split(plan: Plan, seed: int, share: float = _TRAINING_SHARE) -> np.ndarray:
 
 def _trials(
     plan: Plan, features: np.ndarray, recipe: Recipe, share: float = _TRAINING_SHARE
-) -> list[Trial]:
+) -> list[TimedFit]:
     return [
         run_trial(
             plan.study,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinetrace.core.evaluation.experiments.study import Study
-from kinetrace.core.evaluation.experiments.trials import Trial
+from kinetrace.core.evaluation.experiments.trials import TimedFit
 from kinetrace.core.evaluation.reports import Report
 
 ACCURACY, SPREAD, PAPER = "accuracy_pct", "sd_pct", "paper_accuracy_pct"
@@ -62,7 +62,7 @@ def accuracy_columns(accuracies: Sequence[float]) -> Row:
     return {ACCURACY: round(percentages.mean(), 2), SPREAD: round(percentages.std(), 2)}
 
 
-def trial_columns(trials: Sequence[Trial]) -> Row:
+def trial_columns(trials: Sequence[TimedFit]) -> Row:
     return accuracy_columns([trial.accuracy for trial in trials]) | {
         TRAINING_TIME: round(np.mean([trial.training_s for trial in trials]), 4),
         TEST_TIME: round(np.mean([trial.test_ms_a_take for trial in trials]), 4),

@@ -10,7 +10,7 @@ from kinetrace.core.classifiers.baselines.hmm import Hmm
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.experiments.disturbances import (
     SCENES,
-    Scene,
+    Setting,
     as_grey_video,
     describe_pictures,
     occluded,
@@ -59,7 +59,7 @@ def conditions(plan: Plan) -> Result:
     if study.takes[0].modality is Modality.COLOR:
         raise KinetraceError("This experiment compares depth with pictures. Give it depth clips.")
 
-    def on_pictures(scene: Scene, take: Take) -> np.ndarray:
+    def on_pictures(scene: Setting, take: Take) -> np.ndarray:
         samples = as_grey_video(occluded(take) if scene.is_occluded else take, scene)
         return in_pieces(describe_pictures, Hmm.pieces)(samples)
 

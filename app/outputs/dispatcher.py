@@ -12,7 +12,7 @@ import numpy as np
 from kinetrace.app.outputs.actions import Actions, press
 from kinetrace.app.outputs.bindings import Binding, Bindings, ControlBinding, PointerBinding
 from kinetrace.app.outputs.desktop import Desktop
-from kinetrace.app.outputs.messages import Gesture, Message, Paused, People, Values
+from kinetrace.app.outputs.messages import GestureMessage, Message, Paused, People, Values
 from kinetrace.app.outputs.midi import MidiSender
 from kinetrace.app.outputs.presence import Presence, Visitor
 from kinetrace.app.outputs.sink import Receiver, Sink
@@ -276,7 +276,9 @@ class Dispatcher:
     def _send(self, event: Event, binding: Binding, slot: int) -> list[str]:
         numbers = float(event.score), float(event.start), float(event.end)
         own = (binding.osc_address, binding.osc_arguments) if binding.osc_address else ("", ())
-        self._tell([Gesture(float(event.at), event.person, slot, event.label, *numbers, *own)])
+        self._tell(
+            [GestureMessage(float(event.at), event.person, slot, event.label, *numbers, *own)]
+        )
         return [f"sent {name}" for name, each in self._receivers.items() if each.takes_values]
 
     def _binding_of(self, event: Event) -> Binding:

@@ -30,7 +30,7 @@ class People(_Message, frozen=True):
     count: int
 
 
-class Gesture(_Message, frozen=True, omit_defaults=True):
+class GestureMessage(_Message, frozen=True, omit_defaults=True):
     """slot: 0 for a test, which nobody performed. address, arguments: the binding's own."""
 
     person: int
@@ -64,7 +64,7 @@ class Paused(_Message, frozen=True):
     paused: bool
 
 
-type Message = Enter | Leave | People | Gesture | Holding | Values | Paused
+type Message = Enter | Leave | People | GestureMessage | Holding | Values | Paused
 
 
 def span_of(message: Message) -> tuple[Hashable, Hashable]:

@@ -31,7 +31,7 @@ _LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
 _LAST = np.array([HISTORY - 1])
 
 
-class Detection:
+class DetectorBank:
     """top, provisional: as in `Step`.
     is_hand_raised: so that a held pose or a wave may be about to show.
     """

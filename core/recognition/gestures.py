@@ -7,7 +7,7 @@ from dataclasses import replace
 from kinetrace.core.events import Event, Guess
 from kinetrace.core.models.model import Model
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE
-from kinetrace.core.recognition.detection import TOP_COUNT, Detection
+from kinetrace.core.recognition.detection import TOP_COUNT, DetectorBank
 from kinetrace.core.recognition.spotting.spotter import Spotter
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.core.representation.sampler import Sampler
@@ -29,7 +29,7 @@ class GestureReader:
         self._restart()
 
     def _restart(self) -> None:
-        self._detection = Detection(self._model)
+        self._detection = DetectorBank(self._model)
         self._spotter = Spotter(self._model)
         self._waiting: list[tuple[int, Event]] = []
         self._detected = (-math.inf, -math.inf)  # The latest sure gesture's start and end

@@ -11,7 +11,7 @@ from kinetrace.core.features.landmarks import BodyPart, describe_moments
 from kinetrace.core.models.detector import Detector, Gesture
 from kinetrace.core.representation.landmarks.layout import mirrored
 from kinetrace.core.timing import SAMPLE_S
-from kinetrace.core.training.augmentation.moments import WAIT, Demonstration, replays
+from kinetrace.core.training.augmentation.moments import WAIT, MarkedTake, replays
 from kinetrace.core.training.everyday import Everyday
 
 _FOLDS = 3
@@ -37,7 +37,7 @@ def fit_detector(
     part: BodyPart,
     is_left: bool,
     labels: Sequence[str],
-    shown: Sequence[Demonstration],
+    shown: Sequence[MarkedTake],
     everyday: Everyday,
     rng: np.random.Generator,
 ) -> Detector:
@@ -108,7 +108,7 @@ def _moments(wanted: np.ndarray, is_own: bool, rng: np.random.Generator) -> np.n
 
 
 def _calibrated(
-    label: str, shown: Sequence[Demonstration], peaks: np.ndarray, everyday_spread: float
+    label: str, shown: Sequence[MarkedTake], peaks: np.ndarray, everyday_spread: float
 ) -> Gesture:
     is_own = np.array([each.label == label and (each.wanted == 1).any() for each in shown])
     own = [each for each, chosen in zip(shown, is_own, strict=True) if chosen]

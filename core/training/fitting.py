@@ -22,7 +22,7 @@ from kinetrace.core.training.classification import (
     representations_of,
 )
 from kinetrace.core.training.gestures import fit_detectors
-from kinetrace.core.training.plans import Plan, plan_gestures
+from kinetrace.core.training.plans import GesturePlan, plan_gestures
 from kinetrace.core.training.reading.takes import Take
 from kinetrace.core.training.spotting import fit_spotting
 
@@ -81,7 +81,7 @@ def train(
     return Model(modality, (own, *(base.vocabularies if base else ())))
 
 
-def _needs_detector(plan: Plan, modality: Modality) -> bool:
+def _needs_detector(plan: GesturePlan, modality: Modality) -> bool:
     """In depth, the motion history is better at an arm's one-off movement."""
     is_brief = (plan.part, plan.kind) == (BodyPart.ARMS, GestureKind.ONE_OFF)
     return not (is_brief and modality is Modality.DEPTH)

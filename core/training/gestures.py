@@ -17,12 +17,12 @@ from kinetrace.core.recognition.gestures import play
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.core.representation.landmarks.layout import mirrored
 from kinetrace.core.timing import SAMPLE_S
-from kinetrace.core.training.augmentation.moments import Demonstration, wanted_of
+from kinetrace.core.training.augmentation.moments import MarkedTake, wanted_of
 from kinetrace.core.training.augmentation.variation import mirrored_label
 from kinetrace.core.training.classification import independent_groups, label_of_copy
 from kinetrace.core.training.detectors import fit_detector
 from kinetrace.core.training.everyday import load_everyday
-from kinetrace.core.training.plans import Plan
+from kinetrace.core.training.plans import GesturePlan
 from kinetrace.core.training.reading.excursions import (
     PoseTrack,
 )
@@ -34,7 +34,7 @@ _MOST_PIECES = 200
 
 def fit_detectors(
     takes: Sequence[Take],
-    plans: dict[str, Plan],
+    plans: dict[str, GesturePlan],
     recipe: Recipe,
     base: Model | None,
     progress: Progress,
@@ -43,7 +43,7 @@ def fit_detectors(
     takes = [take for take in takes if take.track]
     if not takes:
         return ()
-    shown: list[Demonstration] = []
+    shown: list[MarkedTake] = []
     outputs: dict[tuple[BodyPart, bool], list[str]] = defaultdict(list)
     groups = independent_groups(takes).tolist()
     for take, group in zip(takes, groups, strict=True):
@@ -77,16 +77,16 @@ def fit_detectors(
     return tuple(map_on_all_cores(fit, range(len(jobs)), "Learning the landmarks", progress))
 
 
-def _demonstrations(take: Take, group: int, plan: Plan | None) -> list[Demonstration]:
+def _demonstrations(take: Take, group: int, plan: GesturePlan | None) -> list[MarkedTake]:
     track = take.track
     assert track
     if plan and take in plan.excursions:
         excursion = plan.excursions[take]
         wanted = wanted_of(track, excursion, plan.kind)
-        return [Demonstration(take.label, group, track, wanted, plan.kind, excursion)]
+        return [MarkedTake(take.label, group, track, wanted, plan.kind, excursion)]
     label = "" if take.is_presumed else take.label
     return [
-        Demonstration(label, group, piece, np.zeros(len(piece.poses), np.float32))
+        MarkedTake(label, group, piece, np.zeros(len(piece.poses), np.float32))
         for piece in _pieces(track)
     ]
 
@@ -102,7 +102,7 @@ def _pieces(track: PoseTrack) -> list[PoseTrack]:
     return pieces
 
 
-def _mirror_images(shown: Sequence[Demonstration], both_hands: bool) -> list[Demonstration]:
+def _mirror_images(shown: Sequence[MarkedTake], both_hands: bool) -> list[MarkedTake]:
     """Also of a gesture that the takes show with either hand, unless its name has a side."""
     sides = defaultdict(set)
     for each in shown:
@@ -126,7 +126,7 @@ def _mirror_images(shown: Sequence[Demonstration], both_hands: bool) -> list[Dem
     return images
 
 
-def _mistakes(base: Model, takes: Sequence[Take], groups: Sequence[int]) -> list[Demonstration]:
+def _mistakes(base: Model, takes: Sequence[Take], groups: Sequence[int]) -> list[MarkedTake]:
     """The moments at which `base` answers, in takes that the user has called something else."""
     mistakes = []
     for take, group in zip(takes, groups, strict=True):
@@ -141,5 +141,5 @@ def _mistakes(base: Model, takes: Sequence[Take], groups: Sequence[int]) -> list
                 )
                 wanted[max(moment - 4, track.lead) : moment + 2] = 1
         if (wanted == 1).any():
-            mistakes.append(Demonstration(NOTHING, group, track, wanted))
+            mistakes.append(MarkedTake(NOTHING, group, track, wanted))
     return mistakes

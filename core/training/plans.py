@@ -29,7 +29,7 @@ _SHOWN_BEFORE = 3  # Samples from the first moment at which a detector answers t
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class GesturePlan:
     """How one label is detected, and where it lies in each take that has landmarks."""
 
     part: BodyPart
@@ -37,7 +37,7 @@ class Plan:
     excursions: dict[Take, Excursion]
 
 
-def plan_gestures(gestures: Sequence[Take]) -> dict[str, Plan]:
+def plan_gestures(gestures: Sequence[Take]) -> dict[str, GesturePlan]:
     """For each label that its landmarks show."""
     by_label = defaultdict(list)
     for take in gestures:
@@ -45,7 +45,7 @@ def plan_gestures(gestures: Sequence[Take]) -> dict[str, Plan]:
     return {label: plan for label, takes in by_label.items() if (plan := _plan(takes))}
 
 
-def _plan(takes: Sequence[Take]) -> Plan | None:
+def _plan(takes: Sequence[Take]) -> GesturePlan | None:
     posed = {take: take.track for take in takes if take.track}
     tracks, has_motion = list(posed.values()), takes[0].has_motion
     if 2 * len(tracks) <= len(takes):
@@ -71,7 +71,7 @@ def _plan(takes: Sequence[Take]) -> Plan | None:
     shapes = sum(map(_shows_a_hand_shape, tracks, excursions, strict=True))
     if part is BodyPart.ARMS and kind is GestureKind.HELD and 2 * shapes > len(tracks):
         part = BodyPart.FINGERS
-    return Plan(part, kind, dict(zip(posed, excursions, strict=True)))
+    return GesturePlan(part, kind, dict(zip(posed, excursions, strict=True)))
 
 
 def _legs_share(take: Take) -> float:

@@ -7,7 +7,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame, Intrinsics, Modality
 from kinetrace.devices.simulation.performer.performer import Guest, Performer
-from kinetrace.devices.simulation.scene.color_camera import ColorCamera
+from kinetrace.devices.simulation.scene.color_camera import SimulatedWebcam
 from kinetrace.devices.simulation.scene.depth_camera import DepthCamera
 from kinetrace.devices.simulation.scene.mesh import join
 from kinetrace.devices.simulation.scene.raster import Viewpoint
@@ -94,7 +94,7 @@ class SimulatedSource(Source):
         self._color_camera = None
         if color or not lens:
             scenery = join([room.fixed, room.dark, room.chair])
-            self._color_camera = ColorCamera(scenery, _viewpoint(_WEBCAM_LENS), seed)
+            self._color_camera = SimulatedWebcam(scenery, _viewpoint(_WEBCAM_LENS), seed)
 
     @property
     def labels(self) -> tuple[Label, ...]:

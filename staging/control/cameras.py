@@ -13,7 +13,7 @@ from kinetrace.core.training.augmentation.poses import drift
 from kinetrace.core.training.augmentation.variation import rotation
 from staging import Conditions
 from staging import skeletons as sk
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.control.hands import hand_points, restless_shapes
 
 PICTURE = (640, 480)
@@ -82,9 +82,9 @@ def through_depth_camera(joints_mm: np.ndarray, rng: np.random.Generator) -> Tra
     """Drawn as a capsule body, whose joints Kinetrace's own tracker then finds."""
     turn_deg, distance_mm = rng.triangular(-35, 0, 35), rng.uniform(1800, 3800)
     conditions = Conditions(fps=sk.RATE_HZ, turn_deg=turn_deg, distance_mm=distance_mm)
-    film, tracker = CapsuleFilm(joints_mm, conditions, int(rng.integers(1 << 30))), JointTracker()
+    video, tracker = CapsuleVideo(joints_mm, conditions, int(rng.integers(1 << 30))), JointTracker()
     bodies = np.full((len(joints_mm), BODY_POINTS, 4), np.nan, np.float32)
-    for body, points_mm in zip(bodies, film.points(_SPACING_MM), strict=True):
+    for body, points_mm in zip(bodies, video.points(_SPACING_MM), strict=True):
         if (joints := tracker.step(points_mm, _SPACING_MM, 1 / sk.RATE_HZ)) is not None:
             body[list(LANDMARK_ROWS)] = joints
     return Track.of_bodies(bodies, is_metric=True)

@@ -160,7 +160,7 @@ def evenly(times: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
 
 
 def stream_clips(data: Path) -> Iterator[Clip]:
-    """Without the few files that were filmed upside down."""
+    """Without the few files that were recorded upside down."""
     for path in sorted((data / "pose-streams").glob("*.pose.npz")):
         with np.load(path) as stored:
             times, bodies = stored["time"], stored["body"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from staging import Conditions
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.skeletons import HANDS, HEAD, SHOULDERS, held_out_people, load_skeletons
 
 
@@ -24,8 +24,8 @@ def test_recordings_cover_the_set_and_know_their_takes(data):
 
 
 def test_points_lie_on_the_near_side_of_the_joints(wave):
-    film = CapsuleFilm(wave.joints_mm[::20], Conditions(tilt_deg=20, offset_mm=500), seed=1)
-    for points, joints in zip(film.points(), film.joints_mm, strict=True):
+    video = CapsuleVideo(wave.joints_mm[::20], Conditions(tilt_deg=20, offset_mm=500), seed=1)
+    for points, joints in zip(video.points(), video.joints_mm, strict=True):
         for joint in joints[HANDS]:
             assert np.linalg.norm(points - joint, axis=1).min() < 70
         face = points[np.linalg.norm(points - joints[HEAD], axis=1) < 130]
@@ -34,7 +34,7 @@ def test_points_lie_on_the_near_side_of_the_joints(wave):
 
 def test_a_left_handed_body_raises_the_other_hand(wave):
     right, left = (
-        CapsuleFilm(wave.joints_mm, Conditions(left_handed=flag)).joints_mm
+        CapsuleVideo(wave.joints_mm, Conditions(left_handed=flag)).joints_mm
         for flag in (False, True)
     )
     np.testing.assert_allclose(left[:, HANDS, 1], right[:, HANDS[::-1], 1], atol=0.1)
@@ -42,7 +42,7 @@ def test_a_left_handed_body_raises_the_other_hand(wave):
 
 
 def test_the_room_shows_the_same_body_as_the_cut_out(wave):
-    film = CapsuleFilm(wave.joints_mm[30:33])
-    for alone, (_, mask) in zip(film.cut_out(), film.in_room().with_masks(), strict=True):
+    video = CapsuleVideo(wave.joints_mm[30:33])
+    for alone, (_, mask) in zip(video.cut_out(), video.in_room().with_masks(), strict=True):
         body = alone.depth > 0
         assert (body & mask).sum() > 0.85 * (body | mask).sum()

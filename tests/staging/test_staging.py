@@ -94,7 +94,7 @@ def test_a_turned_body_slants_by_that_angle():
     assert abs(np.degrees(np.arctan(np.polyfit(x, z, 1)[0]))) == pytest.approx(30, abs=5)
 
 
-def test_clips_filmed_at_other_places_join_without_a_jump():
+def test_clips_rendered_at_other_places_join_without_a_jump():
     recording = stage([block_clip(column=80), block_clip(column=220)], QUICK)
     centres = [np.median(points(*shot)[:, 0]) for shot in recording.with_masks()]
     assert np.abs(np.diff(centres)).max() < 40

@@ -20,7 +20,7 @@ _CLOTHES, _PLAIN_WALL, _PATTERN = 0.35, 0.8, 0.1  # Grey levels, from 0 to 1
 _SENSOR_NOISE = 0.01
 
 
-class Scene(NamedTuple):
+class Setting(NamedTuple):
     """light: as a share of normal. is_patterned: the wall looks like the clothes."""
 
     light: float = 1.0
@@ -29,10 +29,10 @@ class Scene(NamedTuple):
 
 
 SCENES = {
-    "normal": Scene(),
-    "weak light": Scene(light=0.05),
-    "occlusion": Scene(is_occluded=True),
-    "confusing background": Scene(is_patterned=True),
+    "normal": Setting(),
+    "weak light": Setting(light=0.05),
+    "occlusion": Setting(is_occluded=True),
+    "confusing background": Setting(is_patterned=True),
 }
 
 
@@ -63,7 +63,7 @@ def occluded(take: Take) -> Take:
     return replace(take, observations=tuple(observations))
 
 
-def as_grey_video(take: Take, scene: Scene) -> list[Sample]:
+def as_grey_video(take: Take, scene: Setting) -> list[Sample]:
     """The action's samples, with one grey picture in place of the three views of its depth.
 
     The body wears patterned clothes before a wall. The camera follows it perfectly, and makes up

@@ -16,7 +16,7 @@ from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.training.classification import fit_classifier, independent_groups
 
 
-class Trial(NamedTuple):
+class TimedFit(NamedTuple):
     """Times are CPU time on one thread. Training includes reduction and tuning."""
 
     accuracy: float
@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
 def run_trial(
     study: Study, features: np.ndarray, training: np.ndarray, testing: np.ndarray, recipe: Recipe
-) -> Trial:
+) -> TimedFit:
     """Learn the rows of `features` that are true in `training`, and name those in `testing`."""
     if not testing.any():
         raise KinetraceError("No take is left to test on. Give each label at least two takes.")
@@ -41,7 +41,7 @@ def run_trial(
         scores = classifier.scores(tested)
         test_s = time.thread_time() - trained
     accuracy = float(np.mean(labels[scores.argmax(axis=1)] == study.labels[testing]))
-    return Trial(accuracy, trained - began, 1000 * test_s / len(tested), classifier)
+    return TimedFit(accuracy, trained - began, 1000 * test_s / len(tested), classifier)
 
 
 def warm_up(classifiers: Sequence[str]) -> None:

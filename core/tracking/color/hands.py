@@ -14,7 +14,7 @@ from kinetrace.core.tracking.color.networks.hand import (
     find_hand,
     recrop_hand,
 )
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 _HAND_MM, _LEAST_HAND_PX = 185.0, 14.0
 # For this long, a small hand's fingers and everybody's in a crowd are only carried along.
@@ -40,7 +40,7 @@ class Hands:
         self._hands = [_Hand(side) for side in range(2)]
 
     def step(
-        self, video: Video, body: np.ndarray, px_per_mm: float, is_crowded: bool
+        self, video: RecentPictures, body: np.ndarray, px_per_mm: float, is_crowded: bool
     ) -> np.ndarray | None:
         """As in `Landmarks.hands`."""
         for hand in self._hands:
@@ -66,7 +66,9 @@ class _Hand:
         self._palm_px = np.zeros(2)
         self._sought_at, self._misses = -math.inf, 0
 
-    def step(self, video: Video, body: np.ndarray, px_per_mm: float, is_crowded: bool) -> None:
+    def step(
+        self, video: RecentPictures, body: np.ndarray, px_per_mm: float, is_crowded: bool
+    ) -> None:
         side, time, color = self._side, video.time, video.color
         wrist = body[WRISTS[side], :2]
         palm = (2 * body[Joint.LEFT_INDEX + side, :2] + body[LITTLE_FINGERS[side], :2]) / 3

@@ -8,7 +8,7 @@ from kinetrace.core.tracking.color.anatomy import EARS, EYES, MOUTH, is_inside, 
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.face import crop_around_face, find_face, head_degrees
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 _FACE_MM, _LEAST_FACE_PX = 150.0, 34.0
 _ROUGH_CROP_MM = 290.0
@@ -26,7 +26,7 @@ class Head:
         self._centre_px = np.zeros(2)
         self._missed_at = -math.inf
 
-    def step(self, video: Video, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
+    def step(self, video: RecentPictures, body: np.ndarray, px_per_mm: float) -> np.ndarray | None:
         """As in `Landmarks.head_degrees`."""
         time, color = video.time, video.color
         centre = (middle(body, EYES) + middle(body, MOUTH)) / 2

@@ -9,7 +9,7 @@ from kinetrace.core.tracking.color.anatomy import SAME_BODY_MM, apart_mm, px_per
 from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness
 from kinetrace.core.tracking.color.networks.pose import Pose
 from kinetrace.core.tracking.color.track import Track
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 _RETURN_MM, _RETURN_MM_S = 600.0, 1000.0
 _SAME_CLOTHING, _CLEARLY_MORE_ALIKE = 0.6, 0.15
@@ -23,18 +23,18 @@ class Identities:
     def __init__(self, by_clothing: bool) -> None:
         self._by_clothing = by_clothing
 
-    def owns(self, video: Video, track: Track, bodies: Mapping[Track, np.ndarray]) -> bool:
+    def owns(self, video: RecentPictures, track: Track, bodies: Mapping[Track, np.ndarray]) -> bool:
         """When one person passes behind another, the network sees the nearer one in both crops."""
         body = bodies[track]
         rivals = [t for t, other in bodies.items() if apart_mm(body, other) < SAME_BODY_MM]
         return len(rivals) == 1 or track is max(rivals, key=lambda t: self._fit(video, t, body))
 
-    def returning(self, video: Video, tracks: Sequence[Track], pose: Pose) -> Track | None:
+    def returning(self, video: RecentPictures, tracks: Sequence[Track], pose: Pose) -> Track | None:
         """Which of those who are lost has been found again, if any."""
         lost = [t for t in tracks if not t.is_seen and self._may_return(video, t, pose)]
         return max(lost, key=lambda track: self._fit(video, track, pose.body), default=None)
 
-    def untangle(self, video: Video, emerged: Track, tracks: Sequence[Track]) -> None:
+    def untangle(self, video: RecentPictures, emerged: Track, tracks: Sequence[Track]) -> None:
         """Someone has come out from behind another. Their tracks may have changed places there."""
         others = [t for t in tracks if t.is_seen and t.is_confirmed and t is not emerged]
         if not others:
@@ -47,7 +47,7 @@ class Identities:
             emerged.number, other.number = other.number, emerged.number
             emerged.clothing, other.clothing = other.clothing, emerged.clothing
 
-    def _may_return(self, video: Video, track: Track, pose: Pose) -> bool:
+    def _may_return(self, video: RecentPictures, track: Track, pose: Pose) -> bool:
         is_outlined = track.outlined_at > max(track.seen_at, video.time - _JUST_NOW_S)
         if is_outlined and (track.mask & pose.mask(video.shape, video.zoom)).any():
             return True
@@ -55,7 +55,7 @@ class Identities:
         is_alike = track.is_occluded or self._likeness(video, track, pose.body) > _SAME_CLOTHING
         return apart_mm(track.body, pose.body) < (reach_mm if is_alike else _RETURN_MM / 2)
 
-    def _fit(self, video: Video, track: Track, body: np.ndarray) -> float:
+    def _fit(self, video: RecentPictures, track: Track, body: np.ndarray) -> float:
         """How well a body suits a track: by its clothing, its size and its place."""
         return (
             self._likeness(video, track, body)
@@ -65,7 +65,7 @@ class Identities:
             + 2 * track.is_confirmed
         )
 
-    def _likeness(self, video: Video, track: Track, body: np.ndarray) -> float:
+    def _likeness(self, video: RecentPictures, track: Track, body: np.ndarray) -> float:
         if not self._by_clothing:
             return 1.0
         return likeness(track.clothing, clothing_histogram(video.color, body))

@@ -12,7 +12,7 @@ import numpy as np
 
 from kinetrace.core.tracking.color.body_frame import STATURE_MM, BodyFrame
 from kinetrace.core.tracking.color.change import change, compare_lighting
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 SPACING_MM = 24.0
 _COLUMNS, _ROWS = 85, 94
@@ -32,7 +32,7 @@ _FIGURE = (np.abs(_X_MM) < 170) & (_Y_MM > 0) & (_Y_MM < STATURE_MM)
 _View = tuple[np.ndarray, np.ndarray]  # A whole picture, and its part around the body
 
 
-def motion_points(video: Video, frame: BodyFrame, own: np.ndarray) -> np.ndarray:
+def motion_points(video: RecentPictures, frame: BodyFrame, own: np.ndarray) -> np.ndarray:
     """float32 (n, 3) in millimetres, for the latest picture.
 
     own: bool, the part of the small picture whose changes are this person's.
@@ -44,7 +44,7 @@ def motion_points(video: Video, frame: BodyFrame, own: np.ndarray) -> np.ndarray
     return _points(_RAISED_MM * strength)
 
 
-def _strength(video: Video, frame: BodyFrame) -> np.ndarray | None:
+def _strength(video: RecentPictures, frame: BodyFrame) -> np.ndarray | None:
     if len(video.pictures) < 3:
         return None
     now, before, earlier = (

@@ -16,7 +16,7 @@ from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.pose import Pose, detect_people, find_pose
 from kinetrace.core.tracking.color.region import LiveRegion
 from kinetrace.core.tracking.color.track import CLEAR, PRESENT, Aids, Track
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 _LEAST_SIDE_PX = 32
 _SMALL_TILE, _MOST_TILES_ACROSS, _TILE_STEP = 0.6, 6, 0.75
@@ -34,17 +34,17 @@ _TURNS = (0.0, math.pi, math.pi / 2, -math.pi / 2, 0.0)
 _MOSTLY = 0.6
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     """face_score: the detector's, or 0 for someone who was found by their movement alone."""
 
     pose: Pose
     face_score: float
 
 
-class Search:
+class TileSearch:
     """Looks everywhere at the start, then where something moves, and now and then elsewhere."""
 
-    def __init__(self, video: Video, aids: Aids) -> None:
+    def __init__(self, video: RecentPictures, aids: Aids) -> None:
         self._aids = aids
         self._unseen = tiles(*video.color.shape[1::-1])
         self._tiles = cycle(list(self._unseen))
@@ -54,8 +54,8 @@ class Search:
         self._motion_searched_at = np.full(video.shape, -np.inf)
 
     def step(
-        self, video: Video, tracks: Sequence[Track], people: np.ndarray
-    ) -> Iterator[Candidate]:
+        self, video: RecentPictures, tracks: Sequence[Track], people: np.ndarray
+    ) -> Iterator[Proposal]:
         """The caller adds each candidate to `tracks`, if it wants them, before it asks for more.
 
         people: bool, on and around everybody who is known.
@@ -88,7 +88,7 @@ class Search:
             yield from self._by_faces(video, self._unseen.pop(0), tracks)
 
     def _motion_to_search(
-        self, video: Video, moving: np.ndarray, waited_s: float, is_empty: bool
+        self, video: RecentPictures, moving: np.ndarray, waited_s: float, is_empty: bool
     ) -> Box | None:
         """A curtain or a television never stops, so what has been searched before must wait."""
         least = _STIRRING_SHARE * moving.size
@@ -103,7 +103,9 @@ class Search:
         self._motion_searched_at[thing & grown(moving, 2)] = video.time
         return self._region.box(thing)
 
-    def _near_motion(self, video: Video, box: Box, tracks: Sequence[Track]) -> Iterator[Candidate]:
+    def _near_motion(
+        self, video: RecentPictures, box: Box, tracks: Sequence[Track]
+    ) -> Iterator[Proposal]:
         x, y = (video.zoom * along for along in box.centre)
         # What moves may be only a hand.
         around = _tile_at(video, x, y, 2 * video.zoom * max(box.width, box.height))
@@ -114,16 +116,18 @@ class Search:
         if not found and box.height > max(box.width, _LEAST_SIDE_PX / video.zoom):
             crop = Crop(x, y, _REGION_MARGIN * video.zoom * box.height)
             if pose := _settled_pose(video, _without_known(video, tracks), crop, tracks):
-                yield Candidate(pose, 0.0)
+                yield Proposal(pose, 0.0)
 
-    def _by_faces(self, video: Video, tile: Crop, tracks: Sequence[Track]) -> Iterator[Candidate]:
+    def _by_faces(
+        self, video: RecentPictures, tile: Crop, tracks: Sequence[Track]
+    ) -> Iterator[Proposal]:
         """The detector was trained on single people, so those who are known are painted out."""
         for _ in range(MAX_PEOPLE if self._aids.face else 0):
             known = len([track for track in tracks if track.is_seen])
             color = _without_known(video, tracks)
             for detection in detect_people(color, tile):
                 if pose := _settled_pose(video, color, detection.crop, tracks):
-                    yield Candidate(pose, detection.score)
+                    yield Proposal(pose, detection.score)
             if len([track for track in tracks if track.is_seen]) == known:
                 return
 
@@ -146,7 +150,7 @@ def _spread(side: float, length: int) -> list[float]:
     return np.linspace(side / 2, length - side / 2, count).tolist()
 
 
-def _tile_at(video: Video, x: float, y: float, side: float) -> Crop:
+def _tile_at(video: RecentPictures, x: float, y: float, side: float) -> Crop:
     """As near as a tile comes to this square, without leaving the picture."""
     height, width, _ = video.color.shape
     side = min(max(side, _SMALL_TILE * min(height, width)), max(height, width))
@@ -161,7 +165,7 @@ def is_upside_down(crop: Crop) -> bool:
     return abs(math.remainder(crop.angle, math.tau)) > _UPRIGHT
 
 
-def _without_known(video: Video, tracks: Sequence[Track]) -> np.ndarray:
+def _without_known(video: RecentPictures, tracks: Sequence[Track]) -> np.ndarray:
     known = np.zeros(video.shape, bool)
     for track in tracks:
         known |= track.mask & track.is_seen
@@ -169,7 +173,7 @@ def _without_known(video: Video, tracks: Sequence[Track]) -> np.ndarray:
 
 
 def _settled_pose(
-    video: Video, color: np.ndarray, crop: Crop, tracks: Sequence[Track]
+    video: RecentPictures, color: np.ndarray, crop: Crop, tracks: Sequence[Track]
 ) -> Pose | None:
     """A clear, new body, once the network's crop has come to rest on it."""
     # The network takes a pair of legs for someone upside down. Only a fall makes that likely.
@@ -187,7 +191,7 @@ def _settled_pose(
     return None
 
 
-def _is_part_of_someone(video: Video, pose: Pose, tracks: Sequence[Track]) -> bool:
+def _is_part_of_someone(video: RecentPictures, pose: Pose, tracks: Sequence[Track]) -> bool:
     """As a face on a shirt is."""
     mask = pose.mask(video.shape, video.zoom)
     shared = (np.count_nonzero(mask & t.mask) for t in tracks if t.is_seen and t.is_confirmed)

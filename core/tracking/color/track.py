@@ -26,7 +26,7 @@ from kinetrace.core.tracking.color.head import Head
 from kinetrace.core.tracking.color.networks.pose import Pose, find_pose
 from kinetrace.core.tracking.color.sides import Sides
 from kinetrace.core.tracking.color.silhouette import Silhouette
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 PRESENT, CLEAR = 0.5, 0.48  # A pose's least presence and clarity
 _GRACE_S = 1.0
@@ -69,7 +69,7 @@ class Track:
     mask: np.ndarray
     reach: np.ndarray
 
-    def __init__(self, number: int, video: Video, pose: Pose, aids: Aids) -> None:
+    def __init__(self, number: int, video: RecentPictures, pose: Pose, aids: Aids) -> None:
         self.number, self.found_at = number, video.time
         self.is_confirmed = self._is_mask_stale = False
         self.moved_at = self._masked_at = -math.inf
@@ -88,7 +88,7 @@ class Track:
     def neck_px(self) -> np.ndarray:
         return middle(self.body, SHOULDERS)
 
-    def has_changed(self, video: Video) -> bool:
+    def has_changed(self, video: RecentPictures) -> bool:
         """Whether the last pose may be out of date."""
         is_doubtful = not self.is_seen or self.clarity < CLEAR
         is_unsettled = self._hand_moves or self._is_mask_stale
@@ -97,7 +97,7 @@ class Track:
         is_calm = not self.is_gesturing and video.time - self.seen_at < _CALM_S
         return self._gate.changed_pixels(video, _CALM_CHANGE if is_calm else 1) >= _LEAST_CHANGED_PX
 
-    def measure(self, video: Video) -> Pose:
+    def measure(self, video: RecentPictures) -> Pose:
         """The pose where they last were. It is theirs only once it is accepted."""
         self.tried_at = video.time
         with_mask = video.time - self._masked_at >= _MASK_S
@@ -107,7 +107,7 @@ class Track:
             return find_pose(video.without(video.people), self.crop, with_mask)
         return self._sides.find_pose(video.time, video.color, self.crop, self.px_per_mm, with_mask)
 
-    def may_be(self, video: Video, pose: Pose) -> bool:
+    def may_be(self, video: RecentPictures, pose: Pose) -> bool:
         """Someone who bends or turns is unclear for a moment. The chair that they left stays so."""
         if pose.presence < PRESENT or pose.clarity >= CLEAR:
             return pose.presence >= PRESENT
@@ -118,7 +118,7 @@ class Track:
         seen = clothing_histogram(video.color, pose.body)
         return pose.clarity >= _FAINT and likeness(self.clothing, seen) > _SAME_CLOTHING
 
-    def accept(self, video: Video, pose: Pose) -> None:
+    def accept(self, video: RecentPictures, pose: Pose) -> None:
         body, interval_s = pose.body, video.time - self.seen_at
         self.px_per_mm += (px_per_mm(body) - self.px_per_mm) * -math.expm1(-interval_s / _SCALE_S)
         steps_px = np.linalg.norm(body[WRISTS, :2] - self.body[WRISTS, :2], axis=1)
@@ -151,7 +151,7 @@ class Track:
     def is_behind(self, others: np.ndarray) -> bool:
         return bool((self.mask & others).sum() > _BEHIND_SHARE * self.mask.sum())
 
-    def carry(self, video: Video) -> None:
+    def carry(self, video: RecentPictures) -> None:
         """Move the last pose along with the body's colours, without a network."""
         if not self._aids.mean_shift:
             return
@@ -162,7 +162,7 @@ class Track:
         if self.is_seen:
             self._draw_mask(video)
 
-    def outline_against_room(self, video: Video, others: np.ndarray) -> None:
+    def outline_against_room(self, video: RecentPictures, others: np.ndarray) -> None:
         """For someone whom the network has lost. `others` is on and around everybody else."""
         if self.is_leaving or self.is_occluded:
             return
@@ -170,17 +170,17 @@ class Track:
         if piece is not None:
             self.mask, self.reach, self.outlined_at = piece, grown(piece, 2), video.time
 
-    def learn_clothing(self, video: Video) -> None:
+    def learn_clothing(self, video: RecentPictures) -> None:
         if self.clarity >= CLEAR:
             seen = clothing_histogram(video.color, self.body)
             self.clothing = self.clothing + _CLOTHING_SHARE * (seen - self.clothing)
 
-    def note_motion(self, video: Video) -> None:
+    def note_motion(self, video: RecentPictures) -> None:
         moving = np.count_nonzero(video.moving & self.reach)
         if moving > _RESTING_SHARE * np.count_nonzero(self.mask):
             self.moved_at = video.time
 
-    def finish_sample(self, video: Video, with_details: bool, is_crowded: bool) -> None:
+    def finish_sample(self, video: RecentPictures, with_details: bool, is_crowded: bool) -> None:
         """Bring `landmarks` and `body_frame` up to date. The details are the hands and the head."""
         self.body_frame = self.body_frame.towards(
             BodyFrame.of(self.body, len(video.color)),
@@ -193,7 +193,7 @@ class Track:
             head = self._head.step(video, self.body, self.px_per_mm)
         self.landmarks = Landmarks(self.body, hands, head)
 
-    def _draw_mask(self, video: Video) -> None:
+    def _draw_mask(self, video: RecentPictures) -> None:
         """The last outline where the body is now, with the spine and arms as they are now."""
         mask = self._silhouette.at(video.to_small(self.neck_px))
         points = np.rint(video.to_small(self.body[:, :2])).astype(np.int32)

@@ -10,9 +10,9 @@ from kinetrace.core.people import EVERYBODY, Person, Problem, Scene, Scope
 from kinetrace.core.tracking.color.change import grown, shrink
 from kinetrace.core.tracking.color.identity import Identities
 from kinetrace.core.tracking.color.motion_points import SPACING_MM, motion_points
-from kinetrace.core.tracking.color.search import Candidate, Search, is_upside_down
+from kinetrace.core.tracking.color.search import Proposal, TileSearch, is_upside_down
 from kinetrace.core.tracking.color.track import Aids, Track
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 from kinetrace.core.tracking.roster import Roster
 
 _POSES_A_SAMPLE = 3  # With their hands, about what one core does in a fifteenth of a second
@@ -37,7 +37,7 @@ class ColorTracker:
         self._aids = aids or Aids()
         self._identities = Identities(self._aids.clothing)
         self._numbers = count(1)
-        self._video: Video | None = None
+        self._video: RecentPictures | None = None
         self._tracks: list[Track] = []
         self._scene = _NOBODY
         self._roster = Roster()
@@ -71,15 +71,15 @@ class ColorTracker:
         self._unwanted = {p.track for p in self._scene.people} - {p.track for p in wanted}
         return self._scene
 
-    def _start_again(self, time: float, color: np.ndarray, picture: np.ndarray) -> Video:
+    def _start_again(self, time: float, color: np.ndarray, picture: np.ndarray) -> RecentPictures:
         """People keep their numbers through a camera's stall, but not into another video."""
-        old, video = self._video, Video(color, picture)
+        old, video = self._video, RecentPictures(color, picture)
         if not (old and old.color.shape == color.shape and 0 < time - old.time <= _HIDDEN_S):
             self._tracks = []
-        self._video, self._search = video, Search(video, self._aids)
+        self._video, self._search = video, TileSearch(video, self._aids)
         return video
 
-    def _follow(self, video: Video) -> list[Track]:
+    def _follow(self, video: RecentPictures) -> list[Track]:
         """Measure those who have moved, as far as time allows. Returns the rest of them."""
         changed = [track for track in self._tracks if track.has_changed(video)]
         self._is_crowded = len(changed) >= _POSES_A_SAMPLE
@@ -109,7 +109,7 @@ class ColorTracker:
         is_idle = track.number in self._unwanted or (self._is_crowded and not track.is_gesturing)
         return waited_s >= _IDLE_S or not is_idle
 
-    def _admit(self, video: Video, candidate: Candidate) -> None:
+    def _admit(self, video: RecentPictures, candidate: Proposal) -> None:
         pose = candidate.pose
         has_room = len(self._tracks) < MAX_PEOPLE + _SPARE_TRACKS
         if track := self._identities.returning(video, self._tracks, pose):
@@ -121,7 +121,7 @@ class ColorTracker:
             return
         track.is_confirmed |= candidate.face_score >= _SURE_FACE and pose.clarity >= _LIKELY
 
-    def _finish_sample(self, video: Video, track: Track, is_carried: bool) -> None:
+    def _finish_sample(self, video: RecentPictures, track: Track, is_carried: bool) -> None:
         if track.is_seen:
             track.note_motion(video)
             track.is_confirmed = track.is_confirmed or _is_person(video, track)
@@ -130,7 +130,7 @@ class ColorTracker:
         elif track.is_confirmed and video.time - track.seen_at < _OUTLINED_S:
             track.outline_against_room(video, _reach(video, self._tracks))
 
-    def _report(self, video: Video) -> Scene:
+    def _report(self, video: RecentPictures) -> Scene:
         confirmed = [track for track in self._tracks if track.is_confirmed]
         seen = [t for t in confirmed if t.is_seen or t.outlined_at == video.time]
         people = tuple(_person(video, t, [other for other in seen if other is not t]) for t in seen)
@@ -138,7 +138,7 @@ class ColorTracker:
         return Scene(people, hidden, None if people else Problem.NOBODY)
 
 
-def _has_left(video: Video, track: Track) -> bool:
+def _has_left(video: RecentPictures, track: Track) -> bool:
     if track.is_seen:
         return False
     unseen_s = video.time - track.outlined_at
@@ -149,17 +149,17 @@ def _has_left(video: Video, track: Track) -> bool:
     return unseen_s > (_LEFT_S if track.is_leaving else _HIDDEN_S)
 
 
-def _is_person(video: Video, track: Track) -> bool:
+def _is_person(video: RecentPictures, track: Track) -> bool:
     """Where the pose leaves doubt, movement tells a person from a coat on a chair."""
     moves = track.moved_at == video.time == track.seen_at > track.found_at
     return track.clarity >= (_LIKELY if moves else _CERTAIN)
 
 
-def _is_at_edge(video: Video, track: Track) -> bool:
+def _is_at_edge(video: RecentPictures, track: Track) -> bool:
     return not _EDGE_SHARE < track.neck_px[0] / video.color.shape[1] < 1 - _EDGE_SHARE
 
 
-def _reach(video: Video, tracks: list[Track]) -> np.ndarray:
+def _reach(video: RecentPictures, tracks: list[Track]) -> np.ndarray:
     reach = np.zeros(video.shape, bool)
     for track in tracks:
         if track.is_seen:
@@ -167,7 +167,7 @@ def _reach(video: Video, tracks: list[Track]) -> np.ndarray:
     return reach
 
 
-def _person(video: Video, track: Track, others: list[Track]) -> Person:
+def _person(video: RecentPictures, track: Track, others: list[Track]) -> Person:
     near_px = min(round(_OWN_MOTION_MM * track.px_per_mm / video.zoom), max(video.shape))
     own = track.reach | (grown(track.reach, near_px) & ~_reach(video, others))
     height, width, _ = video.color.shape

@@ -15,7 +15,7 @@ _PAINT_BLUR = (81, 5)  # Sideways, so that the room on either side fills the gap
 _SWAY_SHARE = 0.0005  # Of the picture. With less change beside the people, the camera kept still
 
 
-class Video:
+class RecentPictures:
     """One unbroken run of pictures.
 
     color: the latest frame.

@@ -22,7 +22,7 @@ _STRENGTH = 1.3  # Of the variation: more than the bundled gestures get, since t
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Demonstration:
+class MarkedTake:
     """One take as a detector learns from it.
 
     wanted: for each of the track's poses, 1 where it should answer and NaN where it may.
@@ -51,7 +51,7 @@ def wanted_of(track: PoseTrack, excursion: Excursion, kind: GestureKind) -> np.n
 
 
 def replays(
-    shown: Demonstration, others: Sequence[PoseTrack], count: int, rng: np.random.Generator
+    shown: MarkedTake, others: Sequence[PoseTrack], count: int, rng: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Varied poses, and what is wanted at each. They begin after a rest, or after another take."""
     track = shown.track
@@ -73,7 +73,7 @@ def replays(
         yield _varied(poses, np.r_[unasked, wanted], rng)
 
 
-def _order(shown: Demonstration, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _order(shown: MarkedTake, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Indices into the track. A gesture that lasts is drawn out, and comes to an end."""
     track, excursion = shown.track, shown.excursion
     order = np.arange(track.lead, track.tail + 1)
@@ -108,7 +108,7 @@ def _like_the_last(poses: np.ndarray, first: int, last: int) -> int:
 
 
 def _near_miss(
-    shown: Demonstration, excursion: Excursion, rng: np.random.Generator
+    shown: MarkedTake, excursion: Excursion, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The gesture only hinted at, or begun and then given up or frozen."""
     track = shown.track

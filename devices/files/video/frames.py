@@ -9,7 +9,7 @@ import numpy as np
 from av.video.codeccontext import VideoCodecContext
 
 from kinetrace.devices.files.video.damage import has_ffv1_checksums, is_zeroed
-from kinetrace.devices.files.video.tracks import LOST, Packets, Track
+from kinetrace.devices.files.video.tracks import LOST, Packets, VideoTrack
 
 # Told the whole frames on either side of a damaged stretch; None stands for the file's end there.
 type OnDamage = Callable[[int | None, int | None], None]
@@ -27,7 +27,7 @@ class TrackReading:
 
     def __init__(
         self,
-        track: Track,
+        track: VideoTrack,
         decoder: VideoCodecContext,
         numbers: np.ndarray,
         has_checksums: bool,

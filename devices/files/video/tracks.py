@@ -22,7 +22,7 @@ type Packets = Generator[tuple[int, av.Packet | None]]
 LOST = -1
 
 
-class Track(ABC):
+class VideoTrack(ABC):
     """times: of the frames, in the order shown. frame_of: each packet's frame, -1 if hidden."""
 
     is_in_decoding_order = False  # True where `frame_of` cannot know the order shown
@@ -50,7 +50,7 @@ class Track(ABC):
     def packets_from(self, first: int) -> Packets: ...
 
 
-class BlockTrack(Track):
+class BlockTrack(VideoTrack):
     """A Matroska track, read straight from its blocks. `rows` are (stamp, is_key, cluster)."""
 
     def __init__(
@@ -80,7 +80,7 @@ class BlockTrack(Track):
                 number += 1
 
 
-class DemuxedTrack(Track):
+class DemuxedTrack(VideoTrack):
     """A track of any other container. Listing it reads the file through, without decoding.
 
     damaged: the first and last bytes of stretches that FFmpeg would pass over in silence.

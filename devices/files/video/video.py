@@ -30,7 +30,7 @@ from kinetrace.devices.files.video.containers import MATROSKA, VideoFile, demuxe
 from kinetrace.devices.files.video.damage import has_ffv1_checksums
 from kinetrace.devices.files.video.frames import Numbered, OnDamage, TrackReading
 from kinetrace.devices.files.video.matroska import MatroskaFile
-from kinetrace.devices.files.video.tracks import BlockTrack, DemuxedTrack, Track
+from kinetrace.devices.files.video.tracks import BlockTrack, DemuxedTrack, VideoTrack
 
 SAME_TIME_S = 1e-4
 PAIRED_WITHIN_S = 0.02  # Azure Kinect's colour and depth have clocks of their own
@@ -194,7 +194,7 @@ class Video(Reader):
 
     def _list_frames(
         self, container: InputContainer, main: VideoStream, color: VideoStream | None
-    ) -> Track:
+    ) -> VideoTrack:
         if self._file.demuxer != MATROSKA:
             self._file.check_length(main)
             return DemuxedTrack(self._file, main.index)

@@ -17,7 +17,7 @@ _GRAIN_LEVELS = 4
 _GRAIN_MARGIN_PX = 64
 
 
-class ColorCamera:
+class SimulatedWebcam:
     """Draws the scenery once, and for each frame only the rectangle around what moves."""
 
     def __init__(self, scenery: Mesh, viewpoint: Viewpoint, seed: int) -> None:

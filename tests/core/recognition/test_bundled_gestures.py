@@ -9,7 +9,7 @@ from kinetrace.core import Modality, Recognizer, load_model
 from kinetrace.core.events import BODY_MOVEMENTS
 from kinetrace.devices import open_source
 from staging import Conditions
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.control.cameras import projected
 from staging.skeletons import mirrored
 from tests.core.stick_figures import standing_mm
@@ -79,7 +79,7 @@ def test_getting_there_and_back_is_no_second_gesture(models, modality, movement,
     joints_mm = standing_mm([movement], np.random.default_rng(3))[0]
     for joints, label in ((joints_mm, right), (mirrored(joints_mm), left)):
         if modality is Modality.DEPTH:
-            frames = CapsuleFilm(joints, Conditions(fps=15), seed=1).in_room()
+            frames = CapsuleVideo(joints, Conditions(fps=15), seed=1).in_room()
         else:
             frames = projected(joints, np.random.default_rng(0)).frames()
         assert gestures_in(models[modality], frames) == [label]

@@ -106,7 +106,7 @@ def test_a_real_clip_set_in_a_real_room_is_a_second_person(data):
         body = np.roll(pasted.depth.repeat(2, 0).repeat(2, 1), (-30, -210), (0, 1))
         return replace(frame, depth=np.where(body > 0, body, frame.depth))
 
-    assert numbers_in(map(both, room[:40], waving))[10:] == [[1, 2]] * 30
+    assert numbers_in(map(both, room[:40], waving, strict=False))[10:] == [[1, 2]] * 30
 
 
 def test_simulated_guests_are_numbered_as_they_come():

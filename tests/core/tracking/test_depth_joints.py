@@ -19,7 +19,7 @@ from kinetrace.devices import open_source
 from kinetrace.devices.simulation.scene.mesh import rotation
 from staging import Conditions
 from staging.beads import bead_points
-from staging.capsules import CapsuleFilm
+from staging.capsules import CapsuleVideo
 from staging.paired_clips import paired_clips
 from staging.skeletons import ANKLES, HANDS, KNEES, UPPER_BODY
 
@@ -133,12 +133,12 @@ def test_landmarks_fall_on_the_pixels_that_the_joints_came_from(distortion):
 
 def test_the_tracker_gives_landmarks_in_a_room_seen_from_above():
     pose = posed(right="raised")
-    film = CapsuleFilm(np.tile(pose, (12, 1, 1)), Conditions(fps=15, tilt_deg=15))
+    video = CapsuleVideo(np.tile(pose, (12, 1, 1)), Conditions(fps=15, tilt_deg=15))
     tracker = DepthTracker()
-    landmarks = [tracker.step(frame) for frame in film.in_room()][-1].people[0].landmarks
-    true_mm = film.joints_mm[-1]
+    landmarks = [tracker.step(frame) for frame in video.in_room()][-1].people[0].landmarks
+    true_mm = video.joints_mm[-1]
     assert errors_mm(landmarks.body_mm[LANDMARK_ROWS], true_mm).max() < 100
-    viewpoint = film.conditions.viewpoint
+    viewpoint = video.conditions.viewpoint
     true_px = viewpoint.project(true_mm[HANDS] + np.float32([0, viewpoint.height_mm, 0]))
     found_px = landmarks.body[[Joint.LEFT_INDEX, Joint.RIGHT_INDEX]]
     np.testing.assert_allclose(found_px[:, :2], true_px[:, :2], atol=8)

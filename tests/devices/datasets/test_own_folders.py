@@ -37,7 +37,7 @@ def test_a_project_folder(tmp_path):
     labelled(tmp_path / "blank.mkv", rows="")
     labelled(tmp_path / "gone.mkv").unlink()
     clip(tmp_path / "new.mkv")
-    clip(tmp_path / "exports/film.mkv")
+    clip(tmp_path / "exports/video.mkv")
     for other in ("model.npz", "bindings.json", "._a.mkv"):
         (tmp_path / other).touch()
     dataset = load_examples([tmp_path])

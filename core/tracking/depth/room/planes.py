@@ -38,7 +38,7 @@ class Plane:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class RoomLayout:
     """`floor` is the level surface with nothing beneath it; `walls` have nothing behind them."""
 
     floor: Plane | None = None
@@ -95,12 +95,12 @@ def _thickness_mm(z: np.ndarray) -> np.ndarray:
     return 20 + 3e-6 * z * z
 
 
-def survey(cells: np.ndarray, lattice: Lattice) -> Layout:
+def survey(cells: np.ndarray, lattice: Lattice) -> RoomLayout:
     """Find planes by letting samples vote for each other's tangent planes."""
     points, normals = _oriented_samples(cells, lattice)
     count = points.shape[1]
     if count < _MIN_SAMPLES:
-        return Layout()
+        return RoomLayout()
     # Level surfaces are seen at a slant and get few samples, so they have guesses of their own.
     level = np.flatnonzero(normals[1] > _LEVEL)
     guesses = np.r_[
@@ -156,7 +156,7 @@ def survey(cells: np.ndarray, lattice: Lattice) -> Layout:
         if samples >= _SURE_SAMPLES or all(abs(plane.normal @ w.normal) < _SQUARE for w in walls)
     ]
     floor = next((plane for plane, is_boundary in sure if is_boundary), None)
-    return Layout(floor, tuple(plane for plane, _ in sure if plane is not floor), tuple(walls))
+    return RoomLayout(floor, tuple(plane for plane, _ in sure if plane is not floor), tuple(walls))
 
 
 def _oriented_samples(cells: np.ndarray, lattice: Lattice) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from kinetrace.core.tracking.depth.heads import find_heads, is_smooth, part_at_h
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.pieces import centres_of, mask_of, split
 from kinetrace.core.tracking.depth.room.parts import IN_LINE_MM
-from kinetrace.core.tracking.depth.room.planes import Layout
+from kinetrace.core.tracking.depth.room.planes import RoomLayout
 
 MIN_MOVING_M2 = 0.006  # Half a hand
 BODY_RANGE_M2 = (0.06, 1.7)
@@ -73,7 +73,7 @@ class Search:
     """The objects that stand free of the floor, walls and table tops in one frame."""
 
     def __init__(
-        self, cells: np.ndarray, lattice: Lattice, layout: Layout, rotation: np.ndarray
+        self, cells: np.ndarray, lattice: Lattice, layout: RoomLayout, rotation: np.ndarray
     ) -> None:
         self._lattice, self._floor, self._rotation = lattice, layout.floor, rotation
         free = (cells > 0) & (cells < MAX_DISTANCE_MM) & ~layout.covers(cells, lattice)

@@ -24,7 +24,7 @@ from kinetrace.devices.simulation import SimulatedSource
 
 
 @pytest.fixture(scope="module")
-def filmed(tmp_path_factory):
+def rendered(tmp_path_factory):
     """Files of one take each: salute-0 and -1, side_kick-0 and -1."""
     folder = tmp_path_factory.mktemp("takes")
     for action in ("salute", "side_kick"):
@@ -39,8 +39,8 @@ def filmed(tmp_path_factory):
 
 
 @pytest.fixture
-def project(filmed, workspace):
-    shutil.copytree(filmed, workspace.project.folder)
+def project(rendered, workspace):
+    shutil.copytree(rendered, workspace.project.folder)
     return workspace.project
 
 

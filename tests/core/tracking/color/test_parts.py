@@ -9,7 +9,7 @@ from kinetrace.core.tracking.color.change import change, compare_lighting, shrin
 from kinetrace.core.tracking.color.meanshift import Appearance, mean_shift
 from kinetrace.core.tracking.color.motion_points import Warp, motion_points
 from kinetrace.core.tracking.color.region import LiveRegion, moving_regions
-from kinetrace.core.tracking.color.video import Video
+from kinetrace.core.tracking.color.video import RecentPictures
 
 BODY = BodyFrame(80, 30, 21, True)
 
@@ -25,7 +25,7 @@ def with_block(picture, left, level, top=40):
 
 
 def points_of(pictures):
-    video = Video(pictures[0], pictures[0])
+    video = RecentPictures(pictures[0], pictures[0])
     for n, picture in enumerate(pictures):
         video.add(n / 15, picture, picture, np.zeros(video.shape, bool))
     return motion_points(video, BODY, np.ones(video.shape, bool))
