@@ -108,7 +108,7 @@ def osc_messages(message: Message) -> Iterator[tuple[str, Sequence[OscArgument]]
             yield "/kinetrace/people", (message.count,)
         case messages.Paused():
             yield "/kinetrace/paused", (float(message.paused),)
-        case messages.Gesture():
+        case messages.GestureMessage():
             part = address_part(message.label)
             yield "/kinetrace/event", (message.label, message.score, message.start, message.end)
             # Numbers only, for receivers that turn addresses into channels and take no text.

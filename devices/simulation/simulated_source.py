@@ -42,8 +42,13 @@ _WALL_GAP_MM = 1500.0  # Behind the farthest performer
 
 # Each guest's millimetres to the right of the first performer and behind them, and their size.
 # Nobody hides another from their spot, or walks through another on the way to it.
-_GUESTS = ((-1250, 500, 0.94), (1250, 500, 1.03), (-850, 1600, 1.0), (850, 1700, 0.9))
-_GUESTS += ((2050, 1100, 0.78),)
+_GUESTS = (
+    (-1250, 500, 0.94),
+    (1250, 500, 1.03),
+    (-850, 1600, 1.0),
+    (850, 1700, 0.9),
+    (2050, 1100, 0.78),
+)
 MAX_PERFORMERS = 1 + len(_GUESTS)
 _GUEST_EVERY_S = 3.0
 _OUT_OF_VIEW_MM = 600.0  # Past the picture's edge

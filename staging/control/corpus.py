@@ -70,16 +70,9 @@ NAMES = {
 # In these two the greeting is a palm that is held up and never moves.
 _STILL_GREETINGS = ("greeting/s5_1m", "greeting/s5_4m")
 # Words in the names of motions that a label of the depth model's motion history describes.
-_DESCRIBED = ("kick", "throw", "toss", "catch", "punch", "lunge", "bow", "toes", "duck", "walk")
-_DESCRIBED += (
-    "in_place",
-    "draw_x",
-    "draw_the_letter_x",
-    "triangle",
-    "tick",
-    "wave",
-    "sit_",
-    "stand_",
+_DESCRIBED = (
+    *("kick", "throw", "toss", "catch", "punch", "lunge", "bow", "toes", "duck", "walk"),
+    *("in_place", "draw_x", "draw_the_letter_x", "triangle", "tick", "wave", "sit_", "stand_"),
 )
 _LOOSE_LABELS_S = 0.4  # Of the sets whose ranges are not whole clips
 

@@ -64,8 +64,8 @@ class PoseNormaliser:
     ) -> np.ndarray:
         """Many samples at once. Metric bodies are in millimetres with y up, others in pixels."""
         poses = np.full((len(bodies), SIZE), np.nan, np.float32)
-        arrays = (np.array(each, np.float32, order="C") for each in (bodies, hands, heads))
-        _normalise(*arrays, is_metric, self._state, poses)
+        bodies, hands, heads = (np.array(each, "f", order="C") for each in (bodies, hands, heads))
+        _normalise(bodies, hands, heads, is_metric, self._state, poses)
         return poses
 
 

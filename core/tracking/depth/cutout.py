@@ -66,7 +66,7 @@ class CutOutTracker:
         # Among several, someone who comes out from behind another is nobody's for a moment.
         if not _is_explained(cells, explained * len(groups), people):
             return False
-        masks = [group and mask_of(labels, group.body) for group in groups]
+        masks = [mask_of(labels, group.body) if group else None for group in groups]
         targets.update(cells, masks, elapsed_s)
         self._unparted_s += elapsed_s
         if self._unparted_s > _PARTING_EVERY_S:

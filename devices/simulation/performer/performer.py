@@ -151,10 +151,10 @@ class Guest(Performer):
         return self._swaying(walking(self._path, time_s), time_s).moved((x, 0, z), self._size)
 
     def _plan_visit(self, enters_s: float) -> None:
-        self._is_leaving = False
+        self._is_leaving: bool = False
         self._path = self._walk(enters_s, self._door_mm, self._spot_mm)
         self._rested_s = enters_s + self._walk_s + _FIRST_PAUSE_S
-        self._stays_until_s = self._rested_s + self._random.uniform(*_STAY_S)
+        self._stays_until_s: float = self._rested_s + self._random.uniform(*_STAY_S)
 
     def _walk(self, start_s: float, start: Sequence[float], end: Sequence[float]) -> Curve:
         return Curve.through([(start_s, *start), (start_s + self._walk_s, *end)])

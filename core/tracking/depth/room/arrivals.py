@@ -35,7 +35,8 @@ class Arrivals:
     ) -> list[Candidate]:
         """Those of this search's candidates who are to be taken up now."""
         earlier, self._sightings = self._sightings, []
-        confirmed, places = [], []
+        confirmed = []
+        places: list[np.ndarray] = []
         for candidate in found:
             if candidate.is_doubtful and not candidate.moves:
                 continue
