@@ -14,7 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 from PIL import Image
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
@@ -27,7 +27,7 @@ from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.labels import labels_path, read_labels
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-ANIMATION_S = (0.8, 13.5)
+ANIMATION_S = (2.0, 11.5)
 ANIMATION_STEP_S = 0.125
 ANIMATION_WIDTH_PX = 800
 MAX_ANIMATION_BYTES = 1_500_000
@@ -61,12 +61,15 @@ def show_live(window):
     def on_frame(frame, step):
         due_s = ANIMATION_S[0] + len(frames) * ANIMATION_STEP_S
         if due_s <= min(frame.time, ANIMATION_S[1]):
+            figure.advance(ANIMATION_STEP_S)
             frames.append(picture_of(window))
         if frame.time > STILL_AFTER_S and screen.verdict.shown_event and not stills:
             stills.append(picture_of(window))
 
     window.show_live("simulated:3")
     screen = window.screens["Live"]
+    figure = screen.known_actions.demonstration
+    figure.findChild(QTimer).timeout.disconnect()  # It goes by the performers' time instead
     live.frame_ready.connect(on_frame)
     until(lambda: stills and live.shown.frame.time > ANIMATION_S[1])
     live.frame_ready.disconnect(on_frame)
@@ -81,11 +84,12 @@ def show_teaching(window):
     window.show_place("Record")
     record, live = window.screens["Record"], window.workspace.live
     record.form.names.setPlainText("\n".join(TAUGHT))
+    record.form.takes.setValue(2)
     record.form.then_train.setChecked(False)
     until(record.form.start_button.isEnabled)
     record.form.start_button.click()
     guide = record.controller.session
-    until(lambda: guide.index == len(TAUGHT) and guide.phase is Phase.PERFORMING)
+    until(lambda: guide.index == 1 and guide.phase is Phase.PERFORMING)
     signal_s = live.shown.frame.time
     until(lambda: live.shown.frame.time > signal_s + 1)
     save_still(picture_of(window), "teaching-prompt.png")

@@ -45,8 +45,8 @@ class DemonstrationView(PaintedWidget):
         if label and label != self.label:
             self._begin(label)
 
-    def advance(self) -> None:
-        self._time_s += _FRAME_MS / 1000
+    def advance(self, passed_s: float = _FRAME_MS / 1000) -> None:
+        self._time_s += passed_s
         if self.label and self._time_s >= DEMONSTRATIONS[self.label].duration_s:
             labels = [self.label] if self._is_kept or not self._playlist else self._playlist
             after = labels.index(self.label) + 1 if self.label in labels else 0
