@@ -49,6 +49,12 @@ def picture_of(window):
     return Image.frombytes("RGBX", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
 
 
+def settle(seconds=1.0):
+    """Let layouts and pictures catch up."""
+    settled_at = time.monotonic() + seconds
+    until(lambda: time.monotonic() > settled_at)
+
+
 def save_still(picture, name):
     picture.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
         IMAGES / name, optimize=True
@@ -100,6 +106,7 @@ def show_teaching(window):
     train = window.screens["Train"]
     train.form.train_button.click()
     until(lambda: not train.trainer.is_busy)
+    settle()
     save_still(picture_of(window), "teaching-train.png")
 
     window.show_place("Record")
@@ -121,8 +128,7 @@ def show_teaching(window):
             len(review.events) >= 2 * len(TAUGHT) or (review.analysis and review.analysis.is_done)
         )
     )
-    shown_at = time.monotonic() + 1
-    until(lambda: time.monotonic() > shown_at)
+    settle()
     save_still(picture_of(window), "replay.png")
 
 
