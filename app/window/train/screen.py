@@ -53,6 +53,7 @@ class TrainScreen(QWidget):
         for signal in (trainer.changed, self.curator.changed, workspace.model_changed):
             signal.connect(self._refresh)
         trainer.changed.connect(self._tell_from_afar)
+        trainer.changed.connect(self._on_trainer_changed)
         trainer.went_live.connect(self._on_live)
         for signal in (workspace.project_changed, workspace.recordings_changed):
             signal.connect(self._read_again)
@@ -89,6 +90,9 @@ class TrainScreen(QWidget):
         if not event.spontaneous():  # Whoever has gone elsewhere is not pulled away from it
             self._goes_to_live = False
 
+    def _on_trainer_changed(self) -> None:
+        self._goes_to_live &= self.trainer.is_busy
+
     def _on_live(self) -> None:
         self._workspace.say("Your new model is live.")
         if self._goes_to_live:
@@ -115,7 +119,6 @@ class TrainScreen(QWidget):
 
     def _refresh(self) -> None:
         trainer, project = self.trainer, self._workspace.project
-        self._goes_to_live &= trainer.is_busy
         if not self.isVisible():
             return
         if (catalog := self._catalog) is None:
