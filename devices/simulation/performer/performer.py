@@ -134,6 +134,7 @@ class Guest(Performer):
         super().__init__(seed, actions, spot_mm, body_scale, person_x)
         self._door_mm = (door_x_mm, spot_mm[1])
         self._walk_s = abs(door_x_mm - spot_mm[0]) / _WALKING_MM_S
+        self._is_leaving = False
         self._plan_visit(enters_s)
 
     def body_at(self, time_s: float) -> Mesh | None:
@@ -151,7 +152,7 @@ class Guest(Performer):
         return self._swaying(walking(self._path, time_s), time_s).moved((x, 0, z), self._size)
 
     def _plan_visit(self, enters_s: float) -> None:
-        self._is_leaving: bool = False
+        self._is_leaving = False
         self._path = self._walk(enters_s, self._door_mm, self._spot_mm)
         self._rested_s = enters_s + self._walk_s + _FIRST_PAUSE_S
         self._stays_until_s: float = self._rested_s + self._random.uniform(*_STAY_S)
