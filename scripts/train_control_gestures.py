@@ -53,6 +53,7 @@ _GESTURES = {
     UNDESCRIBED: (_ONE_OFF, 0.0, 0.0, 1.5),
 }
 _FLAT_PUSH_LOGIT = 1.2  # More for a push in colour, whose guessed z sees one in signing too
+_DEPTH_LOGIT = 0.3  # More for all gestures in depth, where a hand that is lost for a moment leaps
 _COLOR_ONLY = ("swipe_up", "swipe_down")
 # Released labels that break the budget of false events: see docs/results.md.
 OFF = {Modality.DEPTH: (), Modality.COLOR: ("cross_arms", "side_kick")}
@@ -84,6 +85,7 @@ def fit_detectors(
     def gesture(label: str) -> Gesture:
         kind, began_s, ended_s, logit = _GESTURES[label]
         logit += _FLAT_PUSH_LOGIT * (label == "push" and modality is Modality.COLOR)
+        logit += _DEPTH_LOGIT * (modality is Modality.DEPTH and label != UNDESCRIBED)
         name = NOTHING if label == UNDESCRIBED else label
         return Gesture(
             name,
