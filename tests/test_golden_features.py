@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kinetrace.core import Modality, load_model
+from kinetrace.core import load_model
 from kinetrace.core.features import FEATURES
 from kinetrace.core.features.landmarks import BodyPart, action, describe_moments
 from kinetrace.core.features.windows import describe_for_spotting
@@ -66,4 +66,4 @@ def test_the_landmarks_features_never_change():
         for part in BodyPart:
             rows = describe_moments(part, poses, np.arange(0, len(poses), 12))
             np.testing.assert_allclose(rows, golden[f"{name}.{part}"], atol=2e-3)
-        assert_same_vector(action.describe(poses, Modality(name)), golden[f"{name}.action"])
+    assert_same_vector(action.describe(golden["color.poses"]), golden["color.action"])

@@ -31,6 +31,7 @@ _FORMAT_NAME = "kinetrace-model"
 # What a vocabulary of version 1 leaves unsaid.
 _VERSION_1: dict[str, Any] = {
     "representations": [MOTION_HISTORY],
+    "detector_representation": LANDMARKS,
     "has_spotter": True,
     "detectors": [],
     "unspotted": [],
@@ -70,6 +71,7 @@ def _entry(vocabulary: Vocabulary) -> dict[str, object]:
         "labels": vocabulary.classes,
         "recipe": asdict(vocabulary.recipe),
         "representations": vocabulary.representations,
+        "detector_representation": LANDMARKS,
         "has_spotter": vocabulary.spotter is not None,
         "detectors": [detector.header() for detector in vocabulary.detectors],
         "unspotted": sorted(vocabulary.unspotted),
@@ -136,7 +138,10 @@ def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
     for index, stated in enumerate(header["vocabularies"]):
         entry = _VERSION_1 | stated if header["version"] == 1 else stated
         recipe, classes = Recipe(**entry["recipe"]), tuple(map(str, entry["labels"]))
-        if unknown := set(entry["representations"]) - {MOTION_HISTORY, LANDMARKS}:
+        if unknown := {
+            *entry["representations"],
+            entry["detector_representation"],
+        } - {MOTION_HISTORY, LANDMARKS}:
             raise KinetraceError(
                 f"{path}: a newer Kinetrace made this model, from {min(unknown)}. "
                 "Upgrade Kinetrace to use it."
@@ -157,12 +162,12 @@ def _read(stored: Mapping[str, np.ndarray], path: str | Path) -> Model:
             frozenset(entry["unspotted"]),
             frozenset(entry["off"]),
         )
-        _try_out(vocabulary, modality)
+        _try_out(vocabulary)
         vocabularies.append(vocabulary)
     return Model(modality, tuple(vocabularies))
 
 
-def _try_out(vocabulary: Vocabulary, modality: Modality) -> None:
+def _try_out(vocabulary: Vocabulary) -> None:
     """Find damage now rather than at the first gesture. This also compiles every kernel."""
     samples, count, first = trial_samples(), len(vocabulary.classes), np.zeros(1, np.int64)
     answers = [
@@ -174,9 +179,7 @@ def _try_out(vocabulary: Vocabulary, modality: Modality) -> None:
             (vocabulary.spotter.scores(describe_for_spotting(samples, first)), 2 * count)
         )
     if vocabulary.classifier and vocabulary.prototypes:
-        features, usual = describe_action(
-            samples, vocabulary.recipe, vocabulary.representations, modality
-        )
+        features, usual = describe_action(samples, vocabulary.recipe, vocabulary.representations)
         likeness = [vocabulary.prototypes.likeness(usual, n) for n in range(count)]
         answers += [
             (vocabulary.classifier.scores(features[None]), count),

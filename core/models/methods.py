@@ -11,7 +11,6 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.extras import extra_with, install_advice
 from kinetrace.core.features import FEATURES, Feature, default
 from kinetrace.core.features.landmarks import action
-from kinetrace.core.frame import Modality
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
 from kinetrace.core.representation.samples import Sample, even_poses
@@ -50,14 +49,14 @@ def describer(recipe: Recipe) -> Feature:
 
 
 def describe_action(
-    samples: Sequence[Sample], recipe: Recipe, representations: Collection[str], modality: Modality
+    samples: Sequence[Sample], recipe: Recipe, representations: Collection[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """What the classifier is given of an action, and what its likeness to a label is judged by."""
     parts = []
     if MOTION_HISTORY in representations:
         parts = list(describe_motion(samples, recipe))
     if LANDMARKS in representations:
-        landmarks = action.describe(even_poses(samples), modality)
+        landmarks = action.describe(even_poses(samples))
         parts = [np.concatenate([parts[0], landmarks]), parts[1]] if parts else [landmarks] * 2
     return parts[0], parts[1]
 

@@ -57,26 +57,22 @@ class Vocabulary:
     def labels(self) -> tuple[str, ...]:
         return _distinct([*self.classes, *(gesture.label for gesture in self.gestures)])
 
-    def classify(self, samples: Sequence[Sample], modality: Modality) -> Guess:
+    def classify(self, samples: Sequence[Sample]) -> Guess:
         """The best label for one whole action, scored by how like that label it is."""
         can_classify = self.classifier is not None and (
             MOTION_HISTORY not in self.representations or samples[0].has_motion
         )
         if can_classify and set(self.classes).issuperset(self.labels):
-            return self.classify_spotted(samples, modality)
+            return self.classify_spotted(samples)
         detected = self._detect(samples)
         if can_classify and detected.score < USUAL_LEAST_SCORE:
-            return max(
-                self.classify_spotted(samples, modality), detected, key=lambda guess: guess.score
-            )
+            return max(self.classify_spotted(samples), detected, key=lambda guess: guess.score)
         return detected
 
-    def classify_spotted(self, samples: Sequence[Sample], modality: Modality) -> Guess:
+    def classify_spotted(self, samples: Sequence[Sample]) -> Guess:
         """The classifier's answer alone."""
         assert self.classifier and self.prototypes
-        features, for_likeness = describe_action(
-            samples, self.recipe, self.representations, modality
-        )
+        features, for_likeness = describe_action(samples, self.recipe, self.representations)
         index = int(self.classifier.scores(features[None]).argmax())
         return Guess(self.classes[index], self.prototypes.likeness(for_likeness, index))
 
@@ -151,7 +147,7 @@ class Model:
 
     def classify(self, samples: Sequence[Sample]) -> Guess:
         """The user's own gestures come first, and win over bundled ones that look like them."""
-        return first_sure(each.classify(samples, self.modality) for each in self.vocabularies)
+        return first_sure(each.classify(samples) for each in self.vocabularies)
 
     def renamed(self, new_names: Mapping[str, str | None]) -> Model:
         """Without retraining. Two labels that get one name are merged, and None deletes one."""

@@ -10,6 +10,7 @@ from kinetrace.core.classifiers import CLASSIFIERS, Classifier
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.features import default
 from kinetrace.core.features.landmarks import action as landmark_action
+from kinetrace.core.frame import Modality
 from kinetrace.core.models.methods import describe_action, describer
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.parallel import map_on_all_cores
@@ -43,19 +44,18 @@ def describe_takes(
     recipe: Recipe,
     progress: Progress = quietly,
     varied: np.ndarray | None = None,
-    motion_only: bool = False,
 ) -> Described:
     """A take's copies depend on that take alone: nothing leaks, and its company changes nothing.
 
     Takes that are false in `varied` will only be tested, and get no real copies.
     """
-    representations = (MOTION_HISTORY,) if motion_only else representations_of(takes, recipe)
+    representations = representations_of(takes, recipe)
     mirrors = [recipe.both_hands and copy % 2 == 1 for copy in range(COPIES)]
 
     def describe_copies(index: int) -> np.ndarray:
         take = takes[index]
         rng = np.random.default_rng([recipe.seed, fingerprint(take)])
-        rows = [describe_action(take.action_samples(), recipe, representations, take.modality)[0]]
+        rows = [describe_action(take.action_samples(), recipe, representations)[0]]
         if varied is not None and not varied[index]:
             return np.array(rows * COPIES, np.float32)
         for mirror in mirrors[1:]:
@@ -66,7 +66,7 @@ def describe_takes(
                 action = samples[spans[0].first : spans[0].last + 1] if spans else samples
                 parts.append(describer(recipe)(action))
             if LANDMARKS in representations:
-                parts.append(varied_landmarks(take, mirror, rng))
+                parts.append(varied_landmarks(take, mirror, rng.spawn(1)[0]))
             rows.append(np.concatenate(parts))
         return np.array(rows, np.float32)
 
@@ -76,16 +76,19 @@ def describe_takes(
     return Described(takes, np.array(list(rows)), np.array(labels))
 
 
-def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]:
-    """Those that the classifier can have of all takes. The papers' methods have no landmarks."""
+def has_landmarks(takes: Sequence[Take], recipe: Recipe) -> bool:
+    """Whether the takes have them and the recipe can use them. The papers' methods cannot."""
     seen = [take for take in takes if take.observations]
-    takes_landmarks = describer(recipe) is default.describe
-    if all(take.has_motion for take in seen):
-        has_landmarks = sum(take.track is not None for take in seen) > _POSED_SHARE * len(seen)
-        return (
-            (MOTION_HISTORY, LANDMARKS) if takes_landmarks and has_landmarks else (MOTION_HISTORY,)
-        )
-    if not takes_landmarks:
+    is_posed = sum(take.track is not None for take in seen) > _POSED_SHARE * len(seen)
+    return is_posed and describer(recipe) is default.describe
+
+
+def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]:
+    """Those for the classifier. In depth, the landmarks add nothing to what it tells apart."""
+    if all(take.has_motion for take in takes if take.observations):
+        is_helped = has_landmarks(takes, recipe) and takes[0].modality is Modality.COLOR
+        return (MOTION_HISTORY, LANDMARKS) if is_helped else (MOTION_HISTORY,)
+    if describer(recipe) is not default.describe:
         raise KinetraceError(
             "That method works on the motion history, and landmark files have none. "
             "Use the default features, or give the videos.",
@@ -97,13 +100,11 @@ def representations_of(takes: Sequence[Take], recipe: Recipe) -> tuple[str, ...]
 def varied_landmarks(take: Take, mirror: bool, rng: np.random.Generator) -> np.ndarray:
     """The landmarks' features of the action, as another person might have made it."""
     if (track := take.track) is None:
-        return landmark_action.describe(np.zeros((0, layout.SIZE), np.float32), take.modality)
+        return landmark_action.describe(np.zeros((0, layout.SIZE), np.float32))
     times = track.time_of(0) + SAMPLE_S * np.arange(len(track.poses))
     first, last = np.searchsorted(times + SAMPLE_S / 2, take.action_s or (take.start, take.end))
     poses = track.poses[min(first, len(times) - 1) : last + 1]
-    return landmark_action.describe(
-        vary_poses(layout.mirrored(poses) if mirror else poses, rng)[0], take.modality
-    )
+    return landmark_action.describe(vary_poses(layout.mirrored(poses) if mirror else poses, rng)[0])
 
 
 def fingerprint(take: Take) -> int:

@@ -18,6 +18,7 @@ from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
 from kinetrace.core.training.classification import (
     describe_takes,
     fit_classifier,
+    has_landmarks,
     independent_groups,
     representations_of,
 )
@@ -64,7 +65,7 @@ def train(
             return replace(base, vocabularies=(own, *base.vocabularies)) if vetoes else base
     gestures = usable_takes(takes)
     modality, representations = gestures[0].modality, representations_of(gestures, recipe)
-    plans = plan_gestures(gestures) if LANDMARKS in representations else {}
+    plans = plan_gestures(gestures) if has_landmarks(gestures, recipe) else {}
     detected = {label for label, plan in plans.items() if _needs_detector(plan, modality)}
     if MOTION_HISTORY in representations and detected != {take.label for take in gestures}:
         own = fit_spotting(takes, gestures, recipe, progress)
@@ -96,7 +97,7 @@ def _classifying(gestures: Sequence[Take], recipe: Recipe, progress: Progress) -
     groups = np.repeat(independent_groups(gestures), copies)
     classifier = fit_classifier(rows, classes, len(labels), groups, recipe)
     prototypes = Prototypes.fit(
-        rows[:, : -action.SIZE] if MOTION_HISTORY in representations else rows,
+        rows[:, : -action.SIZE] if len(representations) > 1 else rows,
         classes,
         np.arange(len(classes)) % 2 * recipe.both_hands,
         for_strangers=len({take.subject for take in gestures}) > 1,

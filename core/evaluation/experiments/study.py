@@ -54,11 +54,7 @@ class Study:
         return self._cached(
             f"Copies {features}",
             FEATURES[features](trial_samples()),
-            lambda: (
-                describe_takes(
-                    self.takes, Recipe(features), self.progress, motion_only=True
-                ).features
-            ),
+            lambda: describe_takes(self.takes, Recipe(features), self.progress).features,
         )
 
     def described(self, features: np.ndarray, among: np.ndarray | None = None) -> Described:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from kinetrace.core.features.landmarks import SIZES, BodyPart, describe_moments
-from kinetrace.core.frame import Modality
 from kinetrace.core.representation.landmarks import layout
 from kinetrace.core.representation.landmarks.layout import ELBOW, GAZE, HAND, LEFT, RIGHT, TRAVEL
 from kinetrace.core.representation.landmarks.poses import resampled
@@ -15,14 +14,12 @@ _PATH_COLUMNS = np.add.outer(
 _PATH_WEIGHTS = np.tile([1, 1, 0.7, 0.7, 0.7, 0.4], 2)
 _CLOCK_SHARE = 0.03  # In body units a sample: a pause counts for a little of the way
 _MOST_MOMENTS = 12
-# Beside the motion history's features. In depth those say more, and the landmarks are rougher.
-_WEIGHTS = {Modality.COLOR: 1.0, Modality.DEPTH: 0.2}
 SIZE = _STATIONS * (2 * len(_PATH_COLUMNS) + layout.SIZE - TRAVEL) + 2 * (
     SIZES[BodyPart.ARMS] + SIZES[BodyPart.FINGERS]
 )
 
 
-def describe(poses: np.ndarray, modality: Modality) -> np.ndarray:
+def describe(poses: np.ndarray) -> np.ndarray:
     """Of evenly sampled poses. The path tells the hands apart; the rest is of whichever leads."""
     if not len(poses):
         return np.zeros(SIZE, np.float32)
@@ -51,9 +48,7 @@ def describe(poses: np.ndarray, modality: Modality) -> np.ndarray:
         0.32 * np.r_[arms.mean(axis=0), arms.std(axis=0)],
         0.3 * np.r_[fingers.mean(axis=0), fingers.std(axis=0)],
     )
-    return _WEIGHTS[modality] * np.concatenate(
-        [block.ravel() for block in blocks], dtype=np.float32
-    )
+    return np.concatenate([block.ravel() for block in blocks], dtype=np.float32)
 
 
 def _stations(poses: np.ndarray) -> np.ndarray:

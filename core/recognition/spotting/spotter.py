@@ -28,7 +28,6 @@ class Spotter:
 
     def __init__(self, model: Model) -> None:
         self.top: tuple[Guess, ...] = ()
-        self._modality = model.modality
         self._ranked = [(n, each) for n, each in enumerate(model.vocabularies) if each.spotter]
         self._columns = [label for _, each in self._ranked for label in each.classes]
         self._samples: list[Sample] = []
@@ -93,9 +92,7 @@ class Spotter:
         if not samples:
             return []
         action = samples[without_strays(np.array([sample.energy for sample in samples]))]
-        guesses = {
-            rank: each.classify_spotted(action, self._modality) for rank, each in self._ranked
-        }
+        guesses = {rank: each.classify_spotted(action) for rank, each in self._ranked}
         guess = first_sure(guesses.values())
         rank, vocabulary = next(entry for entry in self._ranked if guesses[entry[0]] is guess)
         if guess.score >= USUAL_LEAST_SCORE:
