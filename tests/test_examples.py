@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -30,14 +31,16 @@ CHROMIUM_FLAGS = [
     *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
 ]
 # Shows the example in a frame and reports what it draws, and tries the socket from a sandbox.
-OBSERVER = """<!doctype html><iframe id=page src="/hands.html?port=PORT"></iframe>
+OBSERVER = """<!doctype html><script>
+  let sandboxed;
+  onmessage = (event) => sandboxed = event.data;
+</script>
+<iframe id=page src="/hands.html?port=PORT"></iframe>
 <iframe sandbox=allow-scripts srcdoc="<script>
   const socket = new WebSocket('ws://127.0.0.1:PORT');
   socket.onopen = socket.onerror = (event) => parent.postMessage(event.type, '*');
 </script>"></iframe>
 <script>
-  let sandboxed;
-  onmessage = (event) => sandboxed = event.data;
   setInterval(() => {
     const find = (selector) => page.contentDocument.querySelector(selector);
     const hand = find('.right_hand')?.style, label = find('#gesture')?.textContent;
@@ -81,9 +84,13 @@ def test_the_web_page_draws_a_hand_in_chromium_and_a_sandboxed_frame_reads_nothi
         dispatcher.connect("WebSocket", server)
         wait_for(lambda: server.page_count)
         marks = landmarks(right=(1.1, 0.8))
-        dispatcher.step(step(1, person(marks=marks), **{"<b>clap</b>": 1}))
-        assert seen.get(timeout=PATIENCE_S) == "error <b>clap</b> 75% 25%"
+        for time_s in range(1, 10 * PATIENCE_S):  # As a camera would, until the page has drawn
+            dispatcher.step(step(time_s, person(marks=marks), **{"<b>clap</b>": 1}))
+            if not seen.empty():
+                break
+            time.sleep(0.1)
         site.shutdown()
+    assert seen.get_nowait() == "error <b>clap</b> 75% 25%"
 
 
 def test_the_patch_plays_the_right_hands_height_in_pure_data(require, tmp_path):

@@ -1,8 +1,5 @@
 """The score that training prints for new people, against what other real people then get."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from kinetrace.app.teaching.training import for_one_model, read_dataset
@@ -12,16 +9,11 @@ from kinetrace.core.models.recipe import Recipe
 from kinetrace.devices.datasets import find_examples
 from kinetrace.devices.datasets.people import with_people
 
-CACHE = os.environ.get("KINETRACE_SLOW_TESTS")
 
-
-@pytest.mark.skipif(
-    not CACHE, reason="tracks 105 videos: set KINETRACE_SLOW_TESTS to a cache folder"
-)
-def test_the_score_for_new_people_is_within_ten_points_of_what_others_get(data):
+def test_the_score_for_new_people_is_within_ten_points_of_what_others_get(data, tmp_path):
     folders = [data / "iri-gestures/moving"]
     dataset = with_people(find_examples(folders), folders)
-    takes = for_one_model(read_dataset(dataset, Path(CACHE))).takes
+    takes = for_one_model(read_dataset(dataset, tmp_path)).takes
     ours = [take for take in takes if take.subject in ("s1", "s3", "s5")]
     others = [take for take in takes if take not in ours]
     printed, got = (

@@ -30,7 +30,7 @@ class People(_Message, frozen=True):
     count: int
 
 
-class GestureMessage(_Message, frozen=True, omit_defaults=True):
+class GestureMessage(_Message, frozen=True, omit_defaults=True, tag="gesture"):
     """slot: 0 for a test, which nobody performed. address, arguments: the binding's own."""
 
     person: int

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinetrace.core.events import NOTHING, Event, Guess
+from kinetrace.core.events import NOTHING, Event, GestureKind, Guess
 from kinetrace.core.features.landmarks.spans import HISTORY
 from kinetrace.core.models.detector import Gesture
 from kinetrace.core.models.model import Model
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.recognition.trigger import Trigger
+from kinetrace.core.representation import MOTION_HISTORY
 from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT
 from kinetrace.core.representation.samples import Sample, even_poses
 from kinetrace.core.timing import SAMPLE_S
@@ -28,6 +29,7 @@ _LINGERING_SAMPLES = 7
 _HANDS = [LEFT + HAND, LEFT + HAND + 1, RIGHT + HAND, RIGHT + HAND + 1]
 _VETO_SLACK_S = 0.3  # Until then the scores are of what came before the action
 _LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
+_SURE = 0.65
 _LAST = np.array([HISTORY - 1])
 
 
@@ -47,6 +49,11 @@ class DetectorBank:
                 if gesture.label != NOTHING:
                     gestures.setdefault(gesture.label, gesture)
         self._labels = list(gestures)
+        own = self._own = model.vocabularies[0]
+        is_taught = set(own.classes).issuperset(own.labels)
+        self._own_one_offs = {
+            each.label for each in own.gestures if is_taught and each.kind is GestureKind.ONE_OFF
+        }
         # Each detector with its vocabulary and its outputs' columns. The last two are `nothing`.
         columns = {label: n for n, label in enumerate([*gestures, NOTHING])}
         self._detectors = [
@@ -97,7 +104,21 @@ class DetectorBank:
         self.top = tuple(
             Guess(self._labels[n], float(steadied[n])) for n in best if steadied[n] >= _LEAST_SHOWN
         )
-        return self._trigger.step(time, steadied)
+        return list(map(self._second_opinion, self._trigger.step(time, steadied)))
+
+    def _second_opinion(self, event: Event) -> Event:
+        """A finished gesture of the user's that only just passed is named by their classifier.
+
+        That one sees all of the movement, in the motion history too.
+        """
+        own = self._own
+        action = [sample for sample in self._samples if event.start <= sample.time <= event.end]
+        if event.score >= _SURE or event.label not in self._own_one_offs or len(action) < 3:
+            return event
+        if MOTION_HISTORY in own.representations and not action[0].has_motion:
+            return event
+        label = own.classify_spotted(action).label
+        return event if label == NOTHING else replace(event, label=label)
 
     def _score(self, time: float) -> np.ndarray | None:
         """Each label's best score; None if no detector had to be asked."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from kinetrace.core.classifiers.prototypes import Prototypes
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import NOTHING, GestureKind
+from kinetrace.core.events import NOTHING
 from kinetrace.core.features.landmarks import BodyPart, action
 from kinetrace.core.frame import Modality
 from kinetrace.core.limits import MAX_MODEL_LABELS
@@ -83,9 +83,8 @@ def train(
 
 
 def _needs_detector(plan: GesturePlan, modality: Modality) -> bool:
-    """In depth, the motion history is better at an arm's one-off movement."""
-    is_brief = (plan.part, plan.kind) == (BodyPart.ARMS, GestureKind.ONE_OFF)
-    return not (is_brief and modality is Modality.DEPTH)
+    """In depth, the motion history is better at an arm's movement that ends by itself."""
+    return modality is not Modality.DEPTH or plan.part is not BodyPart.ARMS or plan.goes_on
 
 
 def _classifying(gestures: Sequence[Take], recipe: Recipe, progress: Progress) -> Vocabulary:

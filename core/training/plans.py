@@ -25,6 +25,7 @@ _LEAST_MOTION = 200.0  # Below this, where the picture changes is a matter of no
 _TAKES_LOOKED_AT = 5
 _FINGERS_SEEN_SHARE = 0.75
 _LEAST_AGREEMENT = 4.0  # Below this the takes share nothing, and the largest departure decides
+_LASTING_SAMPLES = 22
 _SHOWN_BEFORE = 3  # Samples from the first moment at which a detector answers to its best
 
 
@@ -35,6 +36,16 @@ class GesturePlan:
     part: BodyPart
     kind: GestureKind
     excursions: dict[Take, Excursion]
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the takes keep it up to their end, or for longer than a passing action."""
+        lasting = [
+            each.leaves - each.settled >= _LASTING_SAMPLES or each.leaves >= take.track.tail - 2
+            for take, each in self.excursions.items()
+            if take.track
+        ]
+        return self.kind is not GestureKind.ONE_OFF and 2 * sum(lasting) > len(lasting)
 
 
 def plan_gestures(gestures: Sequence[Take]) -> dict[str, GesturePlan]:

@@ -13,7 +13,8 @@ from staging.control.hands import SHAPE_SIZE, hand_points
 from staging.skeletons import RATE_HZ
 
 SMALL_GESTURES = ("nod", "tilt", "finger")
-_FIDGET = 0.2  # In shoulder widths
+# How far the head with the shoulders, and the arms, may stray. In shoulder widths.
+_FIDGETS = ((slice(Joint.LEFT_ELBOW), 0.12), (slice(Joint.LEFT_ELBOW, Joint.LEFT_HIP), 0.2))
 _FACE = slice(0, 11)
 _RESTING_HAND = np.array([0.4, 0.55, 0.6, 0.6, 0.6, 0.3, 2.6, 0.6, -0.6])
 
@@ -68,13 +69,13 @@ def with_small_gestures(
 
 
 def _calmed(bodies: np.ndarray) -> np.ndarray:
-    """With the arms' own movement shrunk to a fidget, since hardly anyone in the streams rests."""
-    arms, calmed = slice(Joint.LEFT_ELBOW, Joint.LEFT_HIP), bodies.copy()
-    width_px = np.median(
-        np.abs(bodies[:, Joint.LEFT_SHOULDER, 0] - bodies[:, Joint.RIGHT_SHOULDER, 0])
-    )
-    usual, reach_px = np.median(bodies[:, arms], axis=0), np.ptp(bodies[:, arms, :2], axis=0).max()
-    calmed[:, arms] = usual + (bodies[:, arms] - usual) * min(1, _FIDGET * width_px / reach_px)
+    """With each part's movement shrunk to a fidget, since nobody in the streams sits still."""
+    left, right = bodies[:, Joint.LEFT_SHOULDER, :2], bodies[:, Joint.RIGHT_SHOULDER, :2]
+    width_px, calmed = np.median(np.abs(left - right)[:, 0]), bodies.copy()
+    for rows, widths in _FIDGETS:
+        usual = np.median(bodies[:, rows], axis=0)
+        reach_px = np.ptp(bodies[:, rows, :2], axis=0).max()
+        calmed[:, rows] = usual + (bodies[:, rows] - usual) * min(1, widths * width_px / reach_px)
     return calmed
 
 

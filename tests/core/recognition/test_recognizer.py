@@ -149,12 +149,11 @@ def test_a_step_does_not_change_afterwards():
     assert all(np.array_equal(step.projections, copy) for step, copy in kept)
 
 
-def test_colour_has_no_side_views():
+def test_colour_has_estimated_side_views():
     recognizer = Recognizer(None)
     frames = islice(SimulatedSource(actions=("flap",), lens=None), 0, 80, 2)
     projections = np.array([recognizer.step(frame).projections for frame in frames])
-    assert projections[:, 0].any()
-    assert not projections[:, 1:].any()
+    assert projections.any(axis=(0, 2, 3)).all()
 
 
 def test_a_depth_model_refuses_colour(model):
