@@ -84,7 +84,9 @@ def test_on_colour_one_click_ends_in_live(main_window, open_record, click, until
     record, live = open_record("salute", lens=None), main_window.workspace.live
     record.form.takes.setValue(1)
     click(record.form.start_button)
-    until(lambda: "Train" in main_window.screens and not main_window.screens["Train"].trainer.is_busy)
+    until(
+        lambda: "Train" in main_window.screens and not main_window.screens["Train"].trainer.is_busy
+    )
     assert main_window.screens["Train"].trainer.failure == ""
     assert main_window.place == "Live"
     until(lambda: live.model and live.model.labels == ("salute",))
