@@ -46,7 +46,7 @@ class Detector:
 
     encoder: rectified layers in front of the ELM. The bundled detectors learned theirs from many
         people; a user's few takes get none.
-    needs_lifted_hand: it need not be asked while its hand hangs, which is most of the time.
+    needs_lifted_hand: it is not asked while its hand hangs, or while the trunk sinks or rises.
     """
 
     part: BodyPart

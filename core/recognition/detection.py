@@ -13,7 +13,7 @@ from kinetrace.core.models.model import Model
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.recognition.trigger import Trigger
 from kinetrace.core.representation import MOTION_HISTORY
-from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT
+from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT, TRAVEL
 from kinetrace.core.representation.samples import Sample, even_poses
 from kinetrace.core.timing import SAMPLE_S
 
@@ -30,7 +30,13 @@ _HANDS = [LEFT + HAND, LEFT + HAND + 1, RIGHT + HAND, RIGHT + HAND + 1]
 _VETO_SLACK_S = 0.3  # Until then the scores are of what came before the action
 _LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
 _SURE = 0.65
+_DUCKING_SAMPLES, _DUCKING_UNITS = 20, 0.7
 _LAST = np.array([HISTORY - 1])
+
+
+def _is_ducking(poses: np.ndarray) -> bool:
+    """Someone who squats or sits down puts their arms out for balance, and not to push."""
+    return bool(np.ptp(poses[-_DUCKING_SAMPLES:, TRAVEL + 1]) > _DUCKING_UNITS)
 
 
 class DetectorBank:
@@ -115,7 +121,7 @@ class DetectorBank:
         action = [sample for sample in self._samples if event.start <= sample.time <= event.end]
         if event.score >= _SURE or event.label not in self._own_one_offs or len(action) < 3:
             return event
-        if MOTION_HISTORY in own.representations and not action[0].has_motion:
+        if not (MOTION_HISTORY in own.representations and action[0].has_motion):
             return event
         label = own.classify_spotted(action).label
         return event if label == NOTHING else replace(event, label=label)
@@ -131,6 +137,8 @@ class DetectorBank:
             ):
                 continue
             poses = even_poses(self._samples, HISTORY) if poses is None else poses
+            if detector.needs_lifted_hand and _is_ducking(poses):
+                continue
             np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
             if scores[-2] >= USUAL_LEAST_SCORE:
                 self._silenced_at[rank + 1 :] = [time] * (len(self._silenced_at) - rank - 1)

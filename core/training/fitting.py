@@ -7,7 +7,7 @@ import numpy as np
 
 from kinetrace.core.classifiers.prototypes import Prototypes
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.events import NOTHING
+from kinetrace.core.events import NOTHING, GestureKind
 from kinetrace.core.features.landmarks import BodyPart, action
 from kinetrace.core.frame import Modality
 from kinetrace.core.limits import MAX_MODEL_LABELS
@@ -84,7 +84,11 @@ def train(
 
 def _needs_detector(plan: GesturePlan, modality: Modality) -> bool:
     """In depth, the motion history is better at an arm's movement that ends by itself."""
-    return modality is not Modality.DEPTH or plan.part is not BodyPart.ARMS or plan.goes_on
+    # One take, as from a correction, is too little for the spotter.
+    is_alone = len(plan.excursions) == 1 and plan.kind is not GestureKind.ONE_OFF
+    return (
+        modality is not Modality.DEPTH or plan.part is not BodyPart.ARMS or plan.goes_on or is_alone
+    )
 
 
 def _classifying(gestures: Sequence[Take], recipe: Recipe, progress: Progress) -> Vocabulary:
