@@ -1,6 +1,6 @@
 """Time every path beside its peers, and print the tables of docs/speed.md as Markdown.
 
-    python benchmarks/speed.py [PART...] [--data ../shared/data]
+    python benchmarks/speed.py [PART...] [--data DATA]
 
 With no PART, all run but `hour`. Use a quiet Linux or macOS machine. The first run installs
 MediaPipe and hpelm into .venv-mediapipe and .venv-hpelm, which need Python 3.11 or 3.12. The `elm`
