@@ -1,6 +1,6 @@
 """Scores a model as it is used: real clips, joined and staged in noisy generated rooms.
 
-    python -m benchmarks.continuous MODEL ../shared/data/msr-action3d:2,4 ../shared/data/utd-mhad:3
+    python -m benchmarks.continuous MODEL DATA/msr-action3d:2,4 DATA/utd-mhad:3
 
 Name only people whom the model was not trained on. One recording is one take of each action by
 one person, in a room of its own; every row stages the same clips in the same rooms. Actions that

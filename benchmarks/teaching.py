@@ -1,6 +1,6 @@
 """How well, and how quickly, a few takes of one's own gestures are learned.
 
-    python -m benchmarks.teaching spotting ../shared/data/utd-mhad --people 3 7 --mistakes
+    python -m benchmarks.teaching spotting DATA/utd-mhad --people 3 7 --mistakes
     python -m benchmarks.teaching speed
 
 spotting: one real person's clips are joined into continuous recordings in generated rooms. Eight

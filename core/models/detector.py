@@ -46,7 +46,8 @@ class Detector:
 
     encoder: rectified layers in front of the ELM. The bundled detectors learned theirs from many
         people; a user's few takes get none.
-    needs_lifted_hand: it is not asked while its hand hangs, or while the trunk sinks or rises.
+    needs_lifted_hand: it is not asked while its hand hangs. Nor do its one-off gestures count
+        while the trunk sinks or rises.
     """
 
     part: BodyPart

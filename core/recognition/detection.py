@@ -30,7 +30,7 @@ _HANDS = [LEFT + HAND, LEFT + HAND + 1, RIGHT + HAND, RIGHT + HAND + 1]
 _VETO_SLACK_S = 0.3  # Until then the scores are of what came before the action
 _LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
 _SURE = 0.65
-_DUCKING_SAMPLES, _DUCKING_UNITS = 20, 0.7
+_DUCKING_SAMPLES, _DUCKING_UNITS = 20, 0.4
 _LAST = np.array([HISTORY - 1])
 
 
@@ -137,9 +137,13 @@ class DetectorBank:
             ):
                 continue
             poses = even_poses(self._samples, HISTORY) if poses is None else poses
+            found = detector.scores(poses, _LAST)[0]
             if detector.needs_lifted_hand and _is_ducking(poses):
-                continue
-            np.maximum.at(scores, columns, detector.scores(poses, _LAST)[0])
+                found *= [
+                    each.kind is not GestureKind.ONE_OFF or each.silences_spotter
+                    for each in detector.gestures
+                ]
+            np.maximum.at(scores, columns, found)
             if scores[-2] >= USUAL_LEAST_SCORE:
                 self._silenced_at[rank + 1 :] = [time] * (len(self._silenced_at) - rank - 1)
             doubts[rank] = max(doubts.get(rank, 0), scores[-1])

@@ -1,5 +1,7 @@
 """The bundled model, which has seen only real people, watches the performer's pixels."""
 
+from itertools import islice, takewhile
+
 from kinetrace.core import Recognizer, load_model
 from kinetrace.core.evaluation.scoring import match_events
 from kinetrace.devices.simulation import INVENTED_ACTIONS, ROUTINE, SimulatedSource
@@ -18,3 +20,9 @@ def test_each_action_of_the_routine_gives_one_right_event():
 
 def test_the_invented_gestures_are_new_to_the_model():
     assert set(load_model().labels).isdisjoint(INVENTED_ACTIONS)
+
+
+def test_arms_put_out_in_a_squat_are_no_push():
+    source = SimulatedSource(2, ("squat", "push"), color=False)
+    frames = islice(takewhile(lambda _: len(source.labels) <= 2, source), 0, None, 2)
+    assert [event.label for event in Recognizer(load_model()).events(frames)] == ["squat", "push"]
