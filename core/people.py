@@ -11,6 +11,8 @@ from kinetrace.core.frame import Modality
 from kinetrace.core.landmarks import Landmarks
 from kinetrace.core.limits import MAX_PEOPLE
 
+NO_POINTS = np.zeros((0, 3), np.float32)
+
 
 class Problem(StrEnum):
     """What is wrong with the picture, in the words that the window shows."""

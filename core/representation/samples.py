@@ -16,7 +16,6 @@ from kinetrace.core.representation.motion.placement import GRID
 from kinetrace.core.timing import SAMPLE_S
 
 REST_ENERGY = 0.05
-NO_POINTS = np.zeros((0, 3), np.float32)
 _NO_VIEWS = np.zeros((3, GRID, GRID), np.float32)
 _NO_HISTOGRAM = np.zeros(3 * CELLS * CELLS * FACES, np.float32)
 _NO_AGES = np.full((3, GRID, GRID), NEVER_S, np.float32)

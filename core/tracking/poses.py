@@ -8,12 +8,11 @@ import numpy as np
 
 from kinetrace.core.frame import Frame
 from kinetrace.core.landmarks import Joint, Landmarks
-from kinetrace.core.people import Person, Scene, Scope
+from kinetrace.core.people import NO_POINTS, Person, Scene, Scope
 
 _MASK_WIDTH = 80
 _GONE_S = 2.0  # A file without numbers may show another person after a longer absence
 _SEEN = 0.5  # Of a landmark's visibility
-_NO_POINTS = np.zeros((0, 3), np.float32)
 _SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
 _HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 
@@ -51,6 +50,4 @@ def _person(number: int, landmarks: Landmarks, size: tuple[int, int]) -> Person:
     trunk = [joint for joint in _SHOULDERS + _HIPS if is_seen[joint]]
     x_px, y_px = points[trunk].mean(axis=0).tolist()
     legs_visible = bool(is_seen[[Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]].any())
-    return Person(
-        _NO_POINTS, 0.0, mask.view(bool), (x_px, y_px), legs_visible, 0, number, landmarks
-    )
+    return Person(NO_POINTS, 0.0, mask.view(bool), (x_px, y_px), legs_visible, 0, number, landmarks)

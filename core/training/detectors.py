@@ -1,5 +1,6 @@
 """From demonstrations to detectors, with thresholds from takes that were held out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -43,16 +44,11 @@ def fit_detector(
 ) -> Detector:
     """One output for each of `labels`. All other demonstrations are its negatives."""
 
-    def hidden(poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
-        return everyday.elm.hidden(rows(poses, moments))
-
     def rows(poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
         return describe_moments(part, mirrored(poses) if is_left else poses, moments)
 
     folds = np.unique([each.group for each in shown], return_inverse=True)[1] % _FOLDS
-    counts = {
-        label: sum(each.label == label for each in shown) for label in {s.label for s in shown}
-    }
+    counts = Counter(each.label for each in shown)
     a_label = min(_REPLAYS_A_LABEL, _MOST_REPLAYS / len(counts))
     tracks, sums = [each.track for each in shown], []
     for fold in range(folds.max() + 1):
@@ -84,7 +80,8 @@ def fit_detector(
         rest = np.where([label in taught for label in labels], rest, 0.85 * weights)
         for index in np.flatnonzero(folds == fold).tolist():
             track = shown[index].track
-            outputs = hidden(track.poses, np.arange(track.first, track.tail + 1)[:300]) @ rest
+            moments = np.arange(track.first, track.tail + 1)[:300]
+            outputs = everyday.elm.hidden(rows(track.poses, moments)) @ rest
             peaks[index] = np.minimum(outputs[1:], outputs[:-1]).max(axis=0, initial=0)
 
     spreads = np.sqrt(np.maximum((weights * (everyday.products @ weights)).sum(axis=0), 0))

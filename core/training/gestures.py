@@ -23,9 +23,7 @@ from kinetrace.core.training.classification import independent_groups, label_of_
 from kinetrace.core.training.detectors import fit_detector
 from kinetrace.core.training.everyday import load_everyday
 from kinetrace.core.training.plans import GesturePlan
-from kinetrace.core.training.reading.excursions import (
-    PoseTrack,
-)
+from kinetrace.core.training.reading.excursions import PoseTrack
 from kinetrace.core.training.reading.takes import Take
 
 _PIECE_SAMPLES = 60
@@ -44,7 +42,6 @@ def fit_detectors(
     if not takes:
         return ()
     shown: list[MarkedTake] = []
-    outputs: dict[tuple[BodyPart, bool], list[str]] = defaultdict(list)
     groups = independent_groups(takes).tolist()
     for take, group in zip(takes, groups, strict=True):
         shown += _demonstrations(take, group, plans.get(take.label))
@@ -54,13 +51,11 @@ def fit_detectors(
     sided = defaultdict(list)
     for each in shown:
         if each.excursion:
-            key = plans[each.label].part, each.excursion.is_left
-            sided[key].append(each)
-            outputs[key] += [each.label] * (each.label not in outputs[key])
+            sided[plans[each.label].part, each.excursion.is_left].append(each)
 
     jobs = []
-    for (part, is_left), labels in outputs.items():
-        own = sided[part, is_left]
+    for (part, is_left), own in sided.items():
+        labels = list(dict.fromkeys(each.label for each in own))
         # The same gesture by the other hand is that hand's detector's business.
         others = [each for each in shown if each.label not in labels]
         jobs.append((part, is_left, labels, own + others))

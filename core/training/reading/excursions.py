@@ -9,6 +9,7 @@ import numpy as np
 from kinetrace.core.events import GestureKind, Label
 from kinetrace.core.features.landmarks import BodyPart
 from kinetrace.core.frame import Modality
+from kinetrace.core.people import NO_POINTS
 from kinetrace.core.representation.landmarks.layout import (
     FINGERS,
     FINGERTIPS,
@@ -20,7 +21,7 @@ from kinetrace.core.representation.landmarks.layout import (
     SIZE,
 )
 from kinetrace.core.representation.sampler import sample_all
-from kinetrace.core.representation.samples import NO_POINTS, Observation, even_poses
+from kinetrace.core.representation.samples import Observation, even_poses
 from kinetrace.core.timing import SAMPLE_S
 
 _HANGING_Y = -1.45
