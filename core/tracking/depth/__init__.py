@@ -1,4 +1,4 @@
-"""Following people in metric depth. docs/finding-people.md describes the method."""
+"""Following people in metric depth. docs/methods.md describes the method."""
 
 from kinetrace.core.tracking.depth.tracker import DepthTracker
 
