@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 import platformdirs
@@ -31,6 +32,12 @@ def file_name_part(text: str) -> str:
     """The letters and digits of any script in `text`, safe inside a file name on every system."""
     kept = "".join(c if unicodedata.category(c)[0] in "LMN" else "-" for c in text)
     return re.sub("-+", "-", kept)[:_MOST_NAME_CHARACTERS].strip("-")
+
+
+def numbered_stems(stem: str) -> Iterator[str]:
+    """`name`, `name-2`, `name-3`, ..., for finding one that is free."""
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))
 
 
 def recording_title(path: Path) -> str:

@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Meta
 
 from kinetrace.app.project import Project
-from kinetrace.app.stored import read_json, write_json
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.events import is_posture
 from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.models.model import Model
 from kinetrace.core.people import Zone
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices.cameras import parse_camera_name
+from kinetrace.devices.stored import read_json, write_json
 
 FORMAT_VERSION = 1
 BUNDLED = "bundled"
@@ -91,7 +91,7 @@ def overridden(tuning: Tuning, changes: Mapping[str, Any], bound: frozenset[str]
     if (chosen := changes.get("gestures")) == "all":
         off = frozenset()
     elif chosen:
-        others = {label for label in bound if not label.startswith(EVENT_PREFIX)}
+        others = {label for label in bound if not is_posture(label)}
         off = (off | others | tuning.extra_labels) - chosen
     off |= changes.get("disabled_labels", frozenset())
     return replace(tuning, **{**changes, "disabled_labels": off})

@@ -1,27 +1,37 @@
 """What a project says of its recordings: how to read each, and which gestures are left out."""
 
-import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.files import replacing
 from kinetrace.devices.source import SourceOptions
+from kinetrace.devices.stored import json_bytes, mistake_in_words, read_json
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "kinetrace-data.json"
 _DEEPEST_RECORDING = 4  # Folders between a recording and its project's
-_NUMBER = (int, float)
-_STATED = {
-    "depth_scale": _NUMBER,
-    "focal": _NUMBER,
-    "fps": _NUMBER,
-    "mirrored": bool,
-    "is_depth": bool,
-}
+_UNSTATED = SourceOptions()
+
+
+class _Stated(msgspec.Struct, forbid_unknown_fields=True):
+    depth_scale: float | None = None
+    focal: float | None = None
+    fps: float | None = None
+    mirrored: bool | None = None
+    is_depth: bool = False
+
+
+class _Stored(msgspec.Struct, forbid_unknown_fields=True):
+    left_out: list[str] = []
+    guess_people: bool = True
+    read_as: dict[str, Any] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +49,22 @@ class Manifest:
     def path(self) -> Path:
         return self.folder / MANIFEST_NAME
 
-    def options_for(self, recording: Path, given: SourceOptions = SourceOptions()) -> SourceOptions:  # noqa: B008
+    def options_for(self, recording: Path, given: SourceOptions = _UNSTATED) -> SourceOptions:
         """What is `given` now goes before what is kept."""
         kept = self.read_as.get(self._key(recording)) if self.read_as else None
         return replace(given, **(_stated(kept) | _stated(given))) if kept else given
 
-    def stating(self, recording: Path, options: SourceOptions) -> Manifest:
-        return replace(self, read_as={**self.read_as, self._key(recording): options})
+    def stating(self, options: Mapping[Path, SourceOptions]) -> Manifest:
+        stated = {self._key(recording): one for recording, one in options.items()}
+        return replace(self, read_as={**self.read_as, **stated})
 
     def contents(self) -> bytes:
         stored = {
-            "version": FORMAT_VERSION,
             "left_out": sorted(self.left_out),
             "guess_people": self.guess_people,
             "read_as": {name: said for name, one in self.read_as.items() if (said := _stated(one))},
         }
-        return json.dumps(stored, indent=2).encode() + b"\n"
+        return json_bytes(FORMAT_VERSION, stored)
 
     def save(self) -> None:
         with replacing(self.path) as draft:
@@ -83,42 +93,23 @@ def manifest_over(recording: Path) -> Manifest:
     return Manifest(recording.parent)
 
 
-def _stated(options: SourceOptions) -> dict:
-    usual = asdict(SourceOptions())
-    return {
-        name: getattr(options, name) for name in _STATED if getattr(options, name) != usual[name]
-    }
+def _stated(options: SourceOptions | _Stated) -> dict[str, Any]:
+    values = {name: getattr(options, name) for name in _Stated.__struct_fields__}
+    return {name: value for name, value in values.items() if value != getattr(_UNSTATED, name)}
 
 
 @lru_cache(maxsize=8)
 def _read(path: Path, state: object) -> Manifest:
+    def build(fields: dict[str, Any], version: int) -> Manifest:
+        stored = msgspec.convert(fields, _Stored)
+        read_as = {name: _options(name, one) for name, one in stored.read_as.items()}
+        return Manifest(path.parent, read_as, frozenset(stored.left_out), stored.guess_people)
+
+    return read_json(path, FORMAT_VERSION, build, keeps_case=True)
+
+
+def _options(recording: str, entry: object) -> SourceOptions:
     try:
-        match json.loads(path.read_bytes()):
-            case {"version": int(version)} if version > FORMAT_VERSION:
-                cause = "A newer Kinetrace wrote it."
-            case {"read_as": dict(read_as), "left_out": list(left_out), **rest}:
-                options = {name: _options(name, stated) for name, stated in read_as.items()}
-                return Manifest(
-                    path.parent,
-                    options,
-                    frozenset(map(str, left_out)),
-                    bool(rest.get("guess_people", True)),
-                )
-            case _:
-                cause = 'It needs the object "read_as" and the list "left_out".'
-    except KinetraceError as error:
-        cause = str(error)
-    except OSError as error:
-        cause = f"{error.strerror}."
-    except (ValueError, RecursionError) as error:
-        cause = f"It is not JSON ({error})."
-    raise KinetraceError(f"{path} cannot be used. {cause} Mend or remove the file.")
-
-
-def _options(recording: str, stated: object) -> SourceOptions:
-    if not isinstance(stated, dict):
-        raise KinetraceError(f"The entry of {recording} is not an object.")
-    for name, value in stated.items():
-        if not isinstance(value, _STATED.get(name, ())):  # type: ignore[arg-type]
-            raise KinetraceError(f'"{name}" of {recording} is unknown or of the wrong kind.')
-    return SourceOptions(**stated)
+        return SourceOptions(**_stated(msgspec.convert(entry, _Stated)))
+    except msgspec.ValidationError as error:
+        raise KinetraceError(f"The entry of {recording}: {mistake_in_words(error)}") from None

@@ -1,4 +1,4 @@
-"""Changes that reach through a whole project: its labels, bindings, settings, model and report.
+"""Changes that reach through a whole project: its labels, bindings, model and report.
 
 Each function only works out what would change. `apply_changes` then does all of it or none.
 """
@@ -144,8 +144,7 @@ def _of_bindings(project: Project, old: str, new: str | None) -> list[Change]:
     """In a merge, the binding of the gesture that keeps its name stays."""
     path = project.bindings_path
     before, bindings = _contents(path), load_bindings(path)
-    bound = {binding.label for binding in bindings.gestures}
-    if old not in bound:
+    if old not in (bound := bindings.labels):
         return []
     gestures = tuple(
         msgspec.structs.replace(binding, label=new or "") if binding.label == old else binding

@@ -16,11 +16,11 @@ from kinetrace.app.outputs.messages import OscArgument
 from kinetrace.app.outputs.osc import OscTarget, check_address, check_arguments
 from kinetrace.app.outputs.pressing import TAP_S
 from kinetrace.app.outputs.sound import SOUNDS
-from kinetrace.app.stored import read_json, write_json
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.labels.cells import clean_text
 from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
 from kinetrace.core.recognition.values import AXES
+from kinetrace.devices.stored import read_json, write_json
 
 FORMAT_VERSION = 2
 MOST_TEXT_CHARACTERS = 1000

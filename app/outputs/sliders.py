@@ -10,10 +10,10 @@ import numpy as np
 from msgspec import Meta
 
 from kinetrace.app.project import Project
-from kinetrace.app.stored import read_json, write_json
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.limits import MAX_LABEL_CHARACTERS
 from kinetrace.core.models.slider import POSE_FEATURES, REPRESENTATION, Slider
+from kinetrace.devices.stored import read_json, write_json
 
 FORMAT_VERSION = 1
 MOST_SLIDERS, MOST_POSES = 16, 16

@@ -93,7 +93,7 @@ class Workspace(QObject):
             self._stated[path.resolve()] = options
             return
         with self.project.saving():
-            load_manifest(self.project.folder).stating(path, options).save()
+            load_manifest(self.project.folder).stating({path: options}).save()
         self._stated.pop(path.resolve(), None)
         self.recordings_changed.emit()
 

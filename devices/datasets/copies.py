@@ -22,6 +22,7 @@ from kinetrace.core.progress import Progress, quietly
 from kinetrace.core.training.examples import Example
 from kinetrace.devices.cursor import Cursor
 from kinetrace.devices.datasets.dataset import Dataset, FileFrames
+from kinetrace.devices.poses import is_pose_path
 
 _MOMENTS = 16
 _THUMBNAIL_PX = (32, 24)
@@ -66,7 +67,7 @@ def without_copies(
 def _is_lesser(example: Example) -> bool:
     """Landmarks hold less than the video that they came from, and a bad file holds nothing."""
     is_bad = isinstance(example.read, FileFrames) and example.read.duration_s is None
-    return is_bad or example.path.name.lower().endswith(".pose.npz")
+    return is_bad or is_pose_path(example.path)
 
 
 def _with_labels_of(example: Example, copy: Example) -> Example:

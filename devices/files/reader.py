@@ -26,6 +26,7 @@ type Pictures = Generator[tuple[int, np.ndarray | None, np.ndarray | None]]
 
 SHORTEST_STEP_S = 1e-4
 USUAL_FPS = 30.0
+PAIRED_WITHIN_S = 0.1  # Colour further from a depth frame than this is not shown beside it
 HEAD_BYTES = 512
 MOST_DAMAGED_PLACES = 30  # Each costs a seek
 

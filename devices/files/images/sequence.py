@@ -9,9 +9,14 @@ import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.files.decoding import Converter, is_deep_grey, is_grey, read_picture
-from kinetrace.devices.files.reader import Layout, Pictures, Reader, check_extent, nearest
-
-PAIRED_WITHIN_S = 0.1
+from kinetrace.devices.files.reader import (
+    PAIRED_WITHIN_S,
+    Layout,
+    Pictures,
+    Reader,
+    check_extent,
+    nearest,
+)
 
 
 @dataclass(frozen=True, slots=True)

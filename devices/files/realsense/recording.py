@@ -8,11 +8,17 @@ import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.files.decoding import Converter, decode_picture
-from kinetrace.devices.files.reader import Layout, Pictures, Reader, nearest, read_head
+from kinetrace.devices.files.reader import (
+    PAIRED_WITHIN_S,
+    Layout,
+    Pictures,
+    Reader,
+    nearest,
+    read_head,
+)
 from kinetrace.devices.files.realsense import ros1, ros2
 from kinetrace.devices.files.realsense.bag import Bag, Message
 
-PAIRED_WITHIN_S = 0.1
 PNG_OFFSET_IN_DEPTH = 12  # ROS puts three numbers before the PNG of a depth image.
 DEPTH_ENCODINGS = {"mono16", "16uc1", "z16"}
 # Bytes a pixel, and the conversion to RGB

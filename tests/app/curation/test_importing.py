@@ -1,10 +1,14 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from kinetrace.app.curation import importing
 from kinetrace.app.curation.catalog import read_catalog
 from kinetrace.app.curation.importing import Arrival, find_arrivals, import_recordings
 from kinetrace.app.project import Project
+from kinetrace.core.errors import CancelledError
+from kinetrace.core.files import content_digest
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.source import SourceOptions
 from tests.devices.files.makers import depth_clip, write_video
@@ -57,3 +61,26 @@ def test_a_labelled_video_keeps_its_columns_and_how_it_is_read(videos, tmp_path)
     assert place.with_suffix(".labels.csv").read_text() == text
     [example] = load_examples([project.folder]).examples
     assert list(example.read())[1].time == 0.1
+
+
+def test_clips_of_one_size_are_read_once_and_a_stop_leaves_whole_takes(tmp_path, monkeypatch):
+    arrivals, read = [], []
+    for number in (0, 1, 1, *range(2, 12)):
+        np.save(path := tmp_path / f"{number}.npy", np.full((3, 8, 8), 900 + number, np.uint16))
+        arrivals.append(Arrival(path, SourceOptions(mirrored=True), "wave"))
+
+    def digest(path, whole):
+        read.append(path)
+        return content_digest(path, whole)
+
+    def stop_at_the_last(stage, done, total):
+        if done == total - 1:
+            raise CancelledError
+
+    monkeypatch.setattr(importing, "content_digest", digest)
+    project = Project(tmp_path / "project")
+    with pytest.raises(CancelledError):
+        import_recordings(project, arrivals, stop_at_the_last)
+    catalog = read_catalog(project)
+    assert catalog.gestures == {"wave": 11} and len(read) < 2 * len(arrivals)
+    assert all(catalog.manifest.options_for(one.path).mirrored for one in catalog.recordings)

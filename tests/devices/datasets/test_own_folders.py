@@ -116,7 +116,7 @@ def test_posture_labels_and_gestures_that_the_project_leaves_out_are_not_example
 
 def test_a_file_is_read_as_its_project_says_wherever_that_is_moved(tmp_path):
     path = labelled(tmp_path / "old/day/a.mkv")
-    manifest = Manifest(tmp_path / "old").stating(path, SourceOptions(fps=10))
+    manifest = Manifest(tmp_path / "old").stating({path: SourceOptions(fps=10)})
     manifest.path.write_bytes(manifest.contents())
     project = (tmp_path / "old").rename(tmp_path / "new")
     for given, period_s in ((SourceOptions(), 0.1), (SourceOptions(fps=20), 0.05)):
@@ -124,8 +124,8 @@ def test_a_file_is_read_as_its_project_says_wherever_that_is_moved(tmp_path):
         assert list(example.read())[1].time == period_s
     with open_source(project / "day/a.mkv") as source:
         assert source.times[1] == 0.1
-    (project / manifest.path.name).write_text('{"left_out": [], "read_as": {"a": {"fps": "x"}}}')
-    with pytest.raises(KinetraceError, match='"fps" of a'):
+    (project / manifest.path.name).write_text('{"version": 1, "read_as": {"a": {"fps": "x"}}}')
+    with pytest.raises(KinetraceError, match="of a: fps must be a number"):
         load_examples([project])
 
 

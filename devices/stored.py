@@ -34,12 +34,17 @@ _REWORDINGS = (
 )
 
 
-def read_json[T](path: Path, version: int, build: Callable[[dict[str, Any], int], T]) -> T:
-    """`build(fields, the file's version)`. A missing file is one without fields, of version 0."""
+def read_json[T](
+    path: Path, version: int, build: Callable[[dict[str, Any], int], T], keeps_case: bool = False
+) -> T:
+    """`build(fields, the file's version)`. A missing file is one without fields, of version 0.
+
+    keeps_case: for a file in which some fields' names are the user's own.
+    """
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise KinetraceError(f"It is larger than {MAX_FILE_BYTES // 1024**2} MB.")
-        fields = json.loads(path.read_bytes(), object_pairs_hook=_fields)
+        fields = json.loads(path.read_bytes(), object_pairs_hook=dict if keeps_case else _fields)
         found = msgspec.convert(fields, _Versioned).version
         if found > version:
             raise KinetraceError("A newer Kinetrace wrote it, so updating will help.")
@@ -52,7 +57,7 @@ def read_json[T](path: Path, version: int, build: Callable[[dict[str, Any], int]
     except OSError as error:
         cause = f"{error.strerror}."
     except msgspec.ValidationError as error:
-        cause = _in_words(error)
+        cause = mistake_in_words(error)
     except json.JSONDecodeError as error:
         cause = f"It is not JSON (line {error.lineno}, column {error.colno}: {error.msg})."
     except UnicodeDecodeError:
@@ -62,10 +67,15 @@ def read_json[T](path: Path, version: int, build: Callable[[dict[str, Any], int]
     raise KinetraceError(f"{path} cannot be used. {cause} Mend or remove the file.")
 
 
-def write_json(path: Path, version: int, content: object, indent: int | None = 2) -> None:
+def json_bytes(version: int, content: object, indent: int | None = 2) -> bytes:
     fields = {"version": version} | msgspec.to_builtins(content)
+    text = json.dumps(fields, indent=indent, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace")  # A file's name need not be valid Unicode
+
+
+def write_json(path: Path, version: int, content: object, indent: int | None = 2) -> None:
     with replacing(path) as draft:
-        draft.write_text(json.dumps(fields, indent=indent, ensure_ascii=False) + "\n", "utf-8")
+        draft.write_bytes(json_bytes(version, content, indent))
 
 
 class _Versioned(msgspec.Struct):
@@ -82,7 +92,7 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _in_words(error: msgspec.ValidationError) -> str:
+def mistake_in_words(error: msgspec.ValidationError) -> str:
     cause, _, place = str(error).partition(" - at `$.")
     for pattern, words in _REWORDINGS:
         if match := re.fullmatch(pattern, cause):
