@@ -5,9 +5,10 @@ import os
 import stat
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from kinetrace.app.cli.arguments import expand_wildcards, with_command
 from kinetrace.app.cli.commands.classify import classify
@@ -48,13 +49,25 @@ COMMANDS = (
 COMMAND_NAMES = [command.__name__ for command in COMMANDS]
 _ONLY_PRINTING = ("recognize", "classify", "evaluate", "summary", "info", "devices")
 
+
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        if self.name != "doctor":  # It must get as far as saying what does not load
+            import cv2
+
+            # Our pictures are too small for its workers, which spin while they wait. It holds
+            # for the whole process, so the library leaves this to the program.
+            cv2.setNumThreads(0)
+        return super().invoke(ctx)
+
+
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in COMMANDS:
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -67,7 +80,6 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _root(
-    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
@@ -77,13 +89,6 @@ def _root(
     Without a command, `kinetrace SOURCE` opens the window. SOURCE is a file or folder, k4a,
     kinect2, freenect, realsense, webcam (add :N to choose among several) or simulated.
     """
-    if context.invoked_subcommand == "doctor":  # It must get as far as saying what does not load
-        return
-    import cv2
-
-    # Our pictures are too small for its workers, which spin while they wait. It holds for the
-    # whole process, so the library leaves this to the program.
-    cv2.setNumThreads(0)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

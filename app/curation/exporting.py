@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,9 +11,10 @@ from kinetrace.app.exports.destination import exporting
 from kinetrace.app.exports.kinds import Export
 from kinetrace.app.exports.material import Material, Painter
 from kinetrace.app.exports.rows import csv_bytes
-from kinetrace.app.project import Project
+from kinetrace.app.project import Project, numbered_stems
 from kinetrace.app.review.analysis import Analysis
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.events import Event, Label
 from kinetrace.core.frame import Modality
 from kinetrace.core.labels import recording_stem
 from kinetrace.core.models.model import Model
@@ -89,7 +89,7 @@ class BatchExport:
     def _export(self, recording: Recording, stem: str, progress: Progress) -> Exported:
         if recording.problem:
             raise KinetraceError(recording.problem)
-        path, result = recording.path, Exported()
+        path, problems = recording.path, []
         options = manifest_over(path).options_for(path, self.options)
         file = FileFrames(path, replace(options, color=False))
         if (duration_s := file.duration_s) is None:
@@ -104,31 +104,19 @@ class BatchExport:
             try:
                 export.write(self.folder / (stem + export.ending), material, progress)
             except KinetraceError as error:
-                if str(error) not in map(str, result.problems):
-                    result.problems.append(error)
+                problems.append(error)
+        if analysis.model_problem:  # A video or an ELAN file is then written without events
+            problems.append(KinetraceError(analysis.model_problem).about(path))
         subject = recording.people if len({one.subject for one in labels}) == 1 else ""
         is_alone = analysis.tracks().lane_count == 1
-        result.tallies = totals(
-            [
-                *(
-                    Tally(str(path), "labels", one.label, one.subject, None, 1, one.end - one.start)
-                    for one in labels
-                ),
-                *(
-                    Tally(
-                        str(path),
-                        "model",
-                        one.label,
-                        subject if is_alone else "",
-                        one.person,
-                        1,
-                        one.end - one.start,
-                    )
-                    for one in (() if analysis.problem else analysis.events)
-                ),
-            ]
-        )
-        return result
+        tallies = [_tally(path, "labels", one, one.subject, None) for one in labels]
+        for event in () if analysis.problem else analysis.events:
+            tallies.append(_tally(path, "model", event, subject if is_alone else "", event.person))
+        return Exported(totals(tallies), list({str(one): one for one in problems}.values()))
+
+
+def _tally(path: Path, origin: str, one: Label | Event, subject: str, person: int | None) -> Tally:
+    return Tally(str(path), origin, one.label, subject, person, 1, one.end - one.start)
 
 
 def totals(tallies: Iterable[Tally]) -> list[Tally]:
@@ -166,7 +154,6 @@ def _distinct_stems(recordings: Sequence[Recording]) -> Iterator[str]:
     for recording, stem in zip(recordings, stems, strict=True):
         if uses[stem.casefold()] > 1:
             stem = f"{recording.path.absolute().parent.name}-{stem}"
-        numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        stem = next(one for one in numbered if one.casefold() not in taken)
+        stem = next(one for one in numbered_stems(stem) if one.casefold() not in taken)
         taken.add(stem.casefold())
         yield stem

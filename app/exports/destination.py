@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
+from kinetrace.app.project import numbered_stems
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.files import replacing, replacing_folder
 from kinetrace.core.labels import LABELS_SUFFIX
@@ -15,8 +15,7 @@ REPLACEABLE_SUFFIXES = frozenset({".csv", ".jsonl", ".eaf", ".html"})
 
 def unused_path(path: Path) -> Path:
     """`path`, or else the first of `name-2`, `name-3`, ... that does not exist."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(one for one in numbered if not one.exists()) if path.exists() else path
+    return next(one for one in map(path.with_stem, numbered_stems(path.stem)) if not one.exists())
 
 
 def suffix_among(path: Path, *suffixes: str) -> str:

@@ -49,18 +49,21 @@ class RowWriter:
             # Escaping keeps every script intact through any console encoding.
             self._stream.write(json.dumps(row) + "\n")
         elif self._format is RowFormat.CSV:
-            self._csv.writerow(guard_formula(v) if isinstance(v, str) else v for v in row.values())
+            self._csv.writerow(_guarded(row.values()))
         else:
             self._stream.write(_in_words(source, result) + "\n")
         self._stream.flush()
 
 
-def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def csv_bytes(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
     """A whole table for a spreadsheet."""
     text = io.StringIO()
-    safe = ([guard_formula(one) if isinstance(one, str) else one for one in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([header, *safe])
+    csv.writer(text, lineterminator="\n").writerows(map(_guarded, [header, *rows]))
     return spreadsheet_bytes(text.getvalue())
+
+
+def _guarded(row: Iterable[object]) -> list[object]:
+    return [guard_formula(cell) if isinstance(cell, str) else cell for cell in row]
 
 
 def _in_words(source: str, result: Event | Guess | Label) -> str:

@@ -13,6 +13,8 @@ from kinetrace.core.errors import KinetraceError
 
 if TYPE_CHECKING:
     from kinetrace.app.exports.kinds import Export
+    from kinetrace.core.frame import Modality
+    from kinetrace.core.models.model import Model
 
 _KINDS = (
     "events-csv, events-jsonl, labels-csv, labels-jsonl, elan, features-csv, features-npz, "
@@ -53,6 +55,7 @@ def export(
     from kinetrace.app.outputs.bindings import load_bindings
     from kinetrace.app.project import Project
     from kinetrace.app.settings import (
+        BUNDLED,
         check_labels,
         load_settings,
         model_path,
@@ -65,25 +68,29 @@ def export(
 
     exports, batch = _chosen(kinds or [_USUAL]), Batch()
     found = exporting.recordings_among(recordings)
-    tuning, path = Tuning(), None if model in (None, "bundled") else Path(str(model))
+    tuning, bound = Tuning(), frozenset[str]()
+    path = Path(model) if model and model != BUNDLED else None
     if len(recordings) == 1 and recordings[0].is_dir():  # A project is exported as it is shown
         settings = load_settings(project := Project(recordings[0]))
-        bound = frozenset(one.label for one in load_bindings(project.bindings_path).gestures)
-        tuning, path = (
-            with_bound_labels(settings.tuning, bound),
-            path if model else model_path(project, settings),
-        )
+        tuning, bound = settings.tuning, load_bindings(project.bindings_path).labels
+        path = path if model else model_path(project, settings)
     changes = running.tuning_changes(people, zone, gestures)
     changes |= {} if sensitivity is None else {"sensitivity": sensitivity}
-    tuning = overridden(tuning, changes, frozenset())
+    tuning = with_bound_labels(overridden(tuning, changes, bound), bound)
     own = load_model(path) if path else None
     if own:
         check_labels(changes, own)
+
+    @cache
+    def choose(modality: Modality) -> Model:
+        chosen = own or load_model(None, modality)
+        check_labels(changes, chosen)
+        return chosen
+
     if any(each.paints for each in exports):
         _start_painting()
     output.mkdir(parents=True, exist_ok=True)
     stated = options.source_options(depth_scale, focal, fps, mirrored, is_depth)
-    choose = cache(lambda modality: own or load_model(None, modality))
     job = exporting.BatchExport(
         output, exports, stated, choose, tuning, annotation, cache_folder(recordings)
     )

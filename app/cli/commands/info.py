@@ -45,12 +45,16 @@ def info(
 
 
 def _model_facts(path: Path) -> dict[str, str]:
-    from kinetrace.core.models.file import FORMAT_VERSION, load_model
+    import numpy as np
+
+    from kinetrace.core.models.file import load_model
 
     model = load_model(path)
+    with np.load(path) as stored:  # A loaded model is the same in every format
+        version = json.loads(str(stored["header"]))["version"]
     recipes = (f"{v.recipe.features} features, {v.recipe.classifier}" for v in model.vocabularies)
     return {
-        "Kind": f"Kinetrace model, format {FORMAT_VERSION}",
+        "Kind": f"Kinetrace model, format {version}",
         "For": model.modality.in_words,
         "Method": "; ".join(recipes),
         "Labels": f"{len(model.labels)}: {', '.join(model.labels)}",
@@ -68,9 +72,11 @@ def _dataset_facts(path: Path, stated: SourceOptions) -> dict[str, str]:
 
 def _recording_facts(path: Path, stated: SourceOptions) -> dict[str, str]:
     from kinetrace.core.labels import labels_path, read_labels
-    from kinetrace.devices.files import open_file
+    from kinetrace.devices.opening import open_source
+    from kinetrace.devices.source import FileSource
 
-    with open_file(path, stated) as source:
+    with open_source(path, stated) as source:
+        assert isinstance(source, FileSource)
         source.check()
         facts = source.details() | ({"Notes": " ".join(source.notices)} if source.notices else {})
     if labels_path(path).is_file():

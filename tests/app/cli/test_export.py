@@ -71,6 +71,14 @@ def test_mistakes_in_exporting_are_explained(files, tmp_path):
     assert run("export", tmp_path, "-o", tmp_path / "out").is_refusal("no recording")
 
 
+@pytest.mark.parametrize("kind", ["events-csv", "projections"])
+def test_a_mistyped_gesture_or_an_unsuited_model_is_no_silent_lack_of_events(files, tmp_path, kind):
+    result = run("export", files.clips[0], "-o", tmp_path, "--as", kind, "--gestures", "wvae")
+    assert result.code == 1 and result.err.count('no label "wvae"') == 1
+    result = run("export", files.webcam, "-o", tmp_path, "--as", kind, "-m", files.model)
+    assert result.code == 1 and result.err.count("was trained on") == 1
+
+
 def test_another_programs_elan_file_is_read_by_tier(tmp_path):
     eaf = Eaf()
     eaf.add_linked_file("file:///a.mp4", time_origin=2000)

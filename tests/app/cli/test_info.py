@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 import pytest
 
 from kinetrace.devices import SourceOptions, open_source
+from kinetrace.devices.manifest import Manifest
 from tests.app.cli.commands import run
 from tests.devices.files.test_damaged_video import zero
+from tests.test_stored_formats import FOLDER
 
 
 def facts(*arguments):
@@ -46,6 +48,18 @@ def test_every_command_tells_of_damage_once_and_goes_on(files, tmp_path, command
     more = {"info": [], "record": ["-o", tmp_path / "b.mkv"]}.get(command, ["-m", files.model])
     result = run(command, path, *more)
     assert result.code == 0 and result.err.count(f"{path} is damaged from ") == 1
+
+
+def test_a_recording_is_described_as_its_project_reads_it(files, tmp_path):
+    path = files.clips[0].copy(tmp_path / "Take.mkv")
+    Manifest(tmp_path).stating({path: SourceOptions(fps=10, mirrored=True)}).save()
+    shown = facts(path)
+    assert (shown["Rate"], shown["Mirrored"]) == ("10.0 frames a second", "yes, flipped on reading")
+
+
+def test_a_model_is_of_the_format_that_it_was_saved_in(files):
+    kinds = [facts(path)["Kind"] for path in (FOLDER / "model.npz", files.model)]
+    assert kinds == ["Kinetrace model, format 1", "Kinetrace model, format 2"]
 
 
 def test_a_grey_video_is_announced(data):

@@ -36,11 +36,13 @@ def test_a_missing_file_opens_no_window(tmp_path):
     assert run(tmp_path / "gone.mkv").is_refusal(tmp_path / "gone.mkv")
 
 
-def test_help_names_every_command_and_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "kinetrace.app", "--help"]
+def test_help_names_every_command():
+    assert all(name in run("--help").out for name in COMMAND_NAMES)
+
+
+def test_a_commands_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "kinetrace.app", "train", "--help"]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    for name in ("recognize", "classify", "record", "train", "evaluate", "info", "devices"):
-        assert name in result.stdout
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert not imported & {"numpy", "numba", "cv2", "av", "scipy", "PySide6"}
 
