@@ -1,17 +1,14 @@
 """An experiment's result as files."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from kinetrace.app.experiments.result import Result
+from kinetrace.app.exports.rows import csv_bytes
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.files import replacing
-from kinetrace.core.labels.cells import guard_formula
-from kinetrace.core.labels.writing import spreadsheet_bytes
 
 Table = Sequence[Sequence[object]]
 
@@ -41,15 +38,16 @@ def write_report(folder: Path, name: str, result: Result, data: str, command: st
         f"![{result.title}]({name}.png)",
         markdown_table(result),
     )
+    header, *rows = _table(result)
     files = {
-        f"{name}.csv": _csv(_table(result)),
+        f"{name}.csv": csv_bytes(header, rows),
         f"{name}.png": plot_png(result, data),
         f"{name}.md": ("\n\n".join(page) + "\n").encode(),
     }
     if report := result.confusion:
         counts = zip(report.labels, report.confusion.tolist(), strict=True)
-        table = [["true \\ given", *report.labels], *([label, *row] for label, row in counts)]
-        files[f"{name}-confusion.csv"] = _csv(table)
+        rows = [[label, *row] for label, row in counts]
+        files[f"{name}-confusion.csv"] = csv_bytes(["true \\ given", *report.labels], rows)
     with writing_to(folder):
         for file_name, content in files.items():
             with replacing(folder / file_name) as draft:
@@ -69,14 +67,6 @@ def markdown_table(result: Result) -> str:
 def _table(result: Result) -> Table:
     columns = list(dict.fromkeys(column for row in result.rows for column in row))
     return [columns, *([row.get(column, "") for column in columns] for row in result.rows)]
-
-
-def _csv(table: Table) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [guard_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in table
-    )
-    return spreadsheet_bytes(text.getvalue())
 
 
 def _escaped(text: str) -> str:

@@ -28,4 +28,4 @@ def compare_methods(
         def overall(stage: str, fold: int, total: int, done: int = done) -> None:
             progress(stage, done * total + fold, len(recipes) * total)
 
-        yield recipe, score_folds(takes, folds, recipe, ", ".join(method_text(recipe)), overall)
+        yield recipe, score_folds(takes, folds, recipe, method_text(recipe), overall)

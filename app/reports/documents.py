@@ -45,10 +45,10 @@ def export_report(path: Path, report: ModelReport, model_path: Path) -> None:
 
 def export_comparison(path: Path, test: str, results: Sequence[tuple[Recipe, Score]]) -> None:
     if suffix_among(path, ".html", ".csv") == ".csv":
-        rows = ([test, *wording.method_text(r), *_numbers(score.overall)] for r, score in results)
+        rows = ([test, *wording.method_names(r), *_numbers(score.overall)] for r, score in results)
         contents = csv_bytes(["test", "features", "classifier", *_FIGURES], rows)
     else:
-        figures = {", ".join(wording.method_text(r)): score.overall for r, score in results}
+        figures = {wording.method_text(r): score.overall for r, score in results}
         parts = _tag("h2", test), _tag("p", wording.HOW_MEASURED), _figures("Method", figures)
         contents = _page("Methods compared", parts)
     with exporting(path) as draft:
@@ -83,7 +83,7 @@ def _report_page(report: ModelReport, model_path: Path) -> bytes:
         "Data": f"{wording.counted(report.gestures.total(), 'take')} of "
         f"{wording.counted(len(report.gestures), 'gesture')} in "
         f"{wording.counted(len({take.path for take in takes}), 'recording')}, {report.source_kind}",
-        "Method": ", ".join(wording.method_text(recipe)),
+        "Method": wording.method_text(recipe),
         "Settings": ", ".join(f"{name}={value}" for name, value in asdict(recipe).items()),
         "Bundled gestures": "Included" if report.with_bundled else "Not included",
         "SHA-256": report.model_sha256,

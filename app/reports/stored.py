@@ -16,8 +16,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import msgspec
+
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.evaluation.scores import Answer, Evaluation, Score
+from kinetrace.core.evaluation.scores import Evaluation, Score
 from kinetrace.core.events import NOTHING
 from kinetrace.core.files import previous_path, replacing
 from kinetrace.core.models.recipe import Recipe
@@ -176,27 +178,7 @@ def load_report(model_path: Path, among: tuple[Path, ...] = ()) -> ModelReport |
 
 
 def _parsed(stored: dict[str, Any], folder: Path) -> ModelReport:
-    def located(name: str) -> Path:
+    def located(kind: type, name: str) -> Path:
         return Path(os.path.normpath(folder / name))
 
-    def test(entry: dict[str, Any] | str) -> Score | str:
-        if isinstance(entry, str):
-            return entry
-        answers = (
-            Answer(
-                **each
-                | {"path": located(each["path"]), "false_events": tuple(each["false_events"])}
-            )
-            for each in entry["answers"]
-        )
-        return Score(tuple(answers), entry["folds"], entry["untested"])
-
-    tests = stored["evaluation"]
-    parts: dict[str, Any] = {
-        "recipe": Recipe(**stored["recipe"]),
-        "takes": tuple(TakeRow(located(name), *rest) for name, *rest in stored["takes"]),
-        "notes": tuple(stored["notes"]),
-        "like_everyday": tuple(stored.get("like_everyday", ())),
-        "evaluation": tests and Evaluation(**{name: test(entry) for name, entry in tests.items()}),
-    }
-    return ModelReport(**stored | parts)
+    return msgspec.convert(stored, ModelReport, dec_hook=located)

@@ -66,10 +66,14 @@ def score_text(score: Score) -> str:
     )
 
 
-def method_text(recipe: Recipe) -> tuple[str, str]:
+def method_names(recipe: Recipe) -> tuple[str, str]:
     """The features and the classifier."""
     features, classifier = recipe.features, recipe.classifier
     return FEATURE_NAMES.get(features, features), CLASSIFIER_NAMES.get(classifier, classifier)
+
+
+def method_text(recipe: Recipe) -> str:
+    return ", ".join(method_names(recipe))
 
 
 def people_text(takes_by_person: Mapping[str, int], people_from: str) -> str:

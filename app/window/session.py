@@ -66,14 +66,12 @@ class LiveSession(QObject):
 
     frame_ready(Frame, Step | None): the newest frame. A busy window skips some.
     stepped(Step): every step, none skipped.
-    event_found(Event): every event.
     status_changed(): `status`, `source` or `model` has changed.
     source_closing(): the source is about to be replaced; close your recorder now.
     """
 
     frame_ready = Signal(object, object)
     stepped = Signal(object)
-    event_found = Signal(object)
     status_changed = Signal()
     source_closing = Signal()
     _woken = Signal()
@@ -228,9 +226,6 @@ class LiveSession(QObject):
             self.events.extend(each.events)
             self._record_poses(captured.frame, each)
             self.stepped.emit(each)
-            for event in each.events:
-                if feed is self._feed:
-                    self.event_found.emit(event)
         if feed is self._feed and captured is not self.shown:
             self.shown = captured
             self.frame_ready.emit(captured.frame, step)

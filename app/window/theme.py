@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from kinetrace.app.window.palette import distinct_color
+from kinetrace.core.events import NOTHING
 
 BACKGROUND = "#0e1218"
 SURFACE = "#171d26"
@@ -171,7 +172,7 @@ def font(size_px: int, bold: bool = False) -> QFont:
 
 def label_color(label: str) -> QColor:
     """A light colour that is this label's alone, and the same on every screen."""
-    return QColor(*distinct_color(label))
+    return QColor(MUTED) if label == NOTHING else QColor(*distinct_color(label))
 
 
 def person_color(number: int) -> QColor:

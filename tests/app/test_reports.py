@@ -6,9 +6,18 @@ import pytest
 
 from kinetrace.app.project import Project
 from kinetrace.app.reports.documents import export_comparison, export_report
-from kinetrace.app.reports.stored import ModelReport, TakeRow, checksum, load_report, save_report
-from kinetrace.app.reports.wording import percent
+from kinetrace.app.reports.stored import (
+    ModelReport,
+    TakeRow,
+    checksum,
+    load_report,
+    report_path,
+    save_report,
+)
+from kinetrace.app.reports.wording import CLASSIFIER_NAMES, FEATURE_NAMES, percent
+from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.evaluation.scores import Answer, Evaluation, Score
+from kinetrace.core.features import FEATURES
 from kinetrace.core.models.recipe import Recipe
 
 ODD = "=<script>挥手"
@@ -53,6 +62,18 @@ def test_a_report_stays_with_its_model_and_describes_no_other(tmp_path):
     assert load_report(project.model_path) == report_of(project, b"2")
     project.model_path.write_bytes(b"from elsewhere")
     assert load_report(project.model_path) is None
+
+
+@pytest.mark.parametrize("damage", [('"folds": 2', '"folds": "2"'), (', "Bo", ""]', ", 5]")])
+def test_a_damaged_report_is_none(tmp_path, damage):
+    store(project := Project(tmp_path), b"1")
+    path = report_path(project.model_path)
+    path.write_text(path.read_text().replace(*damage))
+    assert load_report(project.model_path) is None
+
+
+def test_every_method_has_a_name_in_words():
+    assert (list(FEATURE_NAMES), list(CLASSIFIER_NAMES)) == (list(FEATURES), list(CLASSIFIERS))
 
 
 def test_scores_outlast_a_new_name_but_not_a_merge(tmp_path):

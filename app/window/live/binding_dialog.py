@@ -12,14 +12,13 @@ from kinetrace.app.outputs.osc import arguments_text, parse_arguments
 from kinetrace.app.outputs.sliders import LARGEST_VALUE
 from kinetrace.app.window.live.entry_dialog import (
     EntryDialog,
-    choice_box,
     named,
     number_box,
     rows_of,
     sound_box,
     whole_box,
 )
-from kinetrace.app.window.widgets.parts import TabbedCard
+from kinetrace.app.window.widgets.parts import TabbedCard, choice_box
 
 
 class BindingDialog(EntryDialog[Binding]):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from kinetrace.app.outputs.sound import SOUNDS
-from kinetrace.app.window.widgets.parts import button, text_label
+from kinetrace.app.window.widgets.parts import button, choice_box, text_label
 from kinetrace.core.errors import KinetraceError
 
 COUNTDOWN_S = 3
@@ -125,16 +125,6 @@ def rows_of(fields: Mapping[str, QWidget], hint: str = "") -> QWidget:
     if hint:
         form.addRow(text_label(hint, "hint", wrap=True))
     return page
-
-
-def choice_box(choices: Mapping[str, str], current: str) -> QComboBox:
-    """Shows the words for each choice, and gives the choice as `currentData`."""
-    box = QComboBox()
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    for choice, words in (choices if current in choices else {current: current, **choices}).items():
-        box.addItem(words, choice)
-    box.setCurrentIndex(box.findData(current))
-    return box
 
 
 def named(choices: tuple[str, ...]) -> dict[str, str]:

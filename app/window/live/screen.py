@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from kinetrace.app.window import theme
 from kinetrace.app.window.live.actions import ActionsPanel
@@ -16,7 +16,7 @@ from kinetrace.app.window.widgets.activity import activity_of, person_in
 from kinetrace.app.window.widgets.corrections import CorrectionBanner
 from kinetrace.app.window.widgets.live_picture import LivePicture
 from kinetrace.app.window.widgets.motion import MotionPanel
-from kinetrace.app.window.widgets.parts import Banner, Card, TabbedCard, action, button
+from kinetrace.app.window.widgets.parts import Banner, Card, TabbedCard, action, button, splitter
 from kinetrace.app.window.widgets.verdict import ScoresView, VerdictView
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.frame import Frame
@@ -89,7 +89,7 @@ class LiveScreen(QWidget):
         row.addWidget(Card("", self.picture), 1)
         row.addWidget(scores)
 
-        rows = _splitter("live_rows", Qt.Orientation.Vertical)
+        rows = splitter("live_rows", Qt.Orientation.Vertical)
         for widget, share in ((Card("", self.verdict), 100), (seeing, 290), (self.motion, 170)):
             rows.addWidget(widget)
             rows.setStretchFactor(rows.count() - 1, share)
@@ -111,7 +111,7 @@ class LiveScreen(QWidget):
         column.addWidget(self.correction)
         column.addWidget(history)
 
-        columns = _splitter("live_columns", Qt.Orientation.Horizontal)
+        columns = splitter("live_columns", Qt.Orientation.Horizontal)
         columns.addWidget(main)
         columns.addWidget(self.side)
         columns.setStretchFactor(0, 1)
@@ -192,9 +192,3 @@ class LiveScreen(QWidget):
         if page := self.side.pages.get(str(settings.value(_SIDE_TAB, "", str))):
             self.side.show_tab(page)
         self.side.tab_shown.connect(lambda title: settings.setValue(_SIDE_TAB, title))
-
-
-def _splitter(name: str, orientation: Qt.Orientation) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=theme.GAP, childrenCollapsible=False)
-    splitter.setObjectName(name)
-    return splitter

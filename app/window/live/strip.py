@@ -8,8 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 
 from kinetrace.app.window import theme
 from kinetrace.app.window.widgets.painting import PaintedWidget, draw_pill, draw_text
-from kinetrace.core.events import Event
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.events import Event, is_posture
 from kinetrace.core.recognition.steps import Step
 
 SPAN_S = 30
@@ -57,7 +56,7 @@ class EventStrip(PaintedWidget):
                 self._mark_latest()
         self._names_people = bool(step.people[1:] or (self._names_people and self.events))
         for event in step.events:
-            if not event.label.startswith(EVENT_PREFIX):  # The posture has its own place
+            if not is_posture(event.label):  # The posture has its own place
                 self.events.append(event)
                 if not self._is_clicked:
                     self._mark(event)

@@ -113,9 +113,7 @@ class Commands(QObject):
         add("Next label", partial(labelling.go_to_label, 1), "Down")
         add("Next person", lambda: self._review.choose_lane(self._review.lane_index + 1), "P")
         add("Previous disagreement", partial(labelling.go_to_disagreement, -1), "Shift+D")
-        self.next_disagreement = add(
-            "Next disagreement", partial(labelling.go_to_disagreement, 1), "D"
-        )
+        add("Next disagreement", partial(labelling.go_to_disagreement, 1), "D")
 
     def _add_labels(self, menu: QMenu, labelling: Labelling) -> None:
         add = partial(self._add, menu)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import clock_text
-from kinetrace.app.window.replay.timeline.lanes import color_of
 from kinetrace.app.window.widgets.painting import RIGHT, WRAPPED, draw_pill, draw_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -87,7 +86,11 @@ class LabelList(QListView):
 
     def draw_row(self, painter: QPainter, area: QRectF, row: int) -> None:
         label = self._review.labels[row]
-        draw_pill(painter, QRectF(area.left(), area.center().y() - 4, 8, 8), color_of(label.label))
+        draw_pill(
+            painter,
+            QRectF(area.left(), area.center().y() - 4, 8, 8),
+            theme.label_color(label.label),
+        )
         whose = (
             f" \N{MIDDLE DOT} {label.subject}" if label.subject and self._review.lanes[1:] else ""
         )

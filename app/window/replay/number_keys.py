@@ -9,8 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from kinetrace.app.curation.catalog import read_catalog
+from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
-from kinetrace.app.window.replay.timeline.lanes import color_of
 from kinetrace.app.window.widgets.form import Form
 from kinetrace.app.window.widgets.parts import as_caption, as_tooltip, button
 from kinetrace.core.events import is_posture
@@ -101,5 +101,7 @@ class NumberKeys(QWidget):
             short = each.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_PX)
             each.setText(as_caption(f"{key}  {short}"))
             each.setToolTip(as_tooltip(f"Label the range, or the movement at the playhead: {name}"))
-            each.setStyleSheet(f"padding: 2px 8px; font-size: 12px; color: {color_of(name).name()}")
+            each.setStyleSheet(
+                f"padding: 2px 8px; font-size: 12px; color: {theme.label_color(name).name()}"
+            )
             each.setVisible(bool(name))

@@ -272,8 +272,7 @@ class Review(QObject):
             self.disagreements = disagreements_in(self.lanes, until_s)
 
     def _tuning(self) -> Tuning:
-        bound = frozenset(one.label for one in self.workspace.outputs.bindings.gestures)
-        return with_bound_labels(self.workspace.tuning, bound)
+        return with_bound_labels(self.workspace.tuning, self.workspace.outputs.bindings.labels)
 
     def _on_tuning(self) -> None:
         if self.analysis and unfiltered(self.analysis.tuning) == unfiltered(self._tuning()):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kinetrace.app.reports.wording import counted
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.commands import Commands
 from kinetrace.app.window.replay.exports.exporting import Exporter
@@ -25,7 +26,14 @@ from kinetrace.app.window.replay.timeline import Timeline
 from kinetrace.app.window.replay.transport import Transport
 from kinetrace.app.window.replay.viewer import Viewer
 from kinetrace.app.window.widgets.corrections import CorrectionBanner
-from kinetrace.app.window.widgets.parts import Banner, Card, EmptyState, button, text_label
+from kinetrace.app.window.widgets.parts import (
+    Banner,
+    Card,
+    EmptyState,
+    button,
+    splitter,
+    text_label,
+)
 from kinetrace.app.window.workspace import Workspace
 
 _FINISH_WAIT_S = 2.0
@@ -151,7 +159,7 @@ class ReplayScreen(QWidget):
         self._dismiss.setVisible(bool(refusal and not unreadable))
         self.restate.setVisible(bool(stopped) and not (refusal or unreadable))
         count = len(review.disagreements)
-        self.agreement.setText(f"{count:,} disagreement{'s' * (count > 1)}" if count else "")
+        self.agreement.setText(counted(count, "disagreement") if count else "")
 
     def _show_notices(self) -> None:
         notices = self.review.notices
@@ -172,8 +180,7 @@ class ReplayScreen(QWidget):
 
 def _splitter(name: str, direction: Qt.Orientation, sizes_px: dict[QWidget, int]) -> QSplitter:
     """The largest part takes whatever room a larger window brings."""
-    made = QSplitter(direction, childrenCollapsible=False, handleWidth=theme.GAP)
-    made.setObjectName(f"replay-{name}")
+    made = splitter(f"replay-{name}", direction)
     for index, (part, size_px) in enumerate(sizes_px.items()):
         made.addWidget(part)
         made.setStretchFactor(index, int(size_px == max(sizes_px.values())))

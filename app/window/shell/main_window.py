@@ -35,6 +35,7 @@ from kinetrace.app.window.widgets.parts import action, empty_menu, tab_button, t
 from kinetrace.app.window.workspace import Workspace
 from kinetrace.core.errors import KinetraceError
 from kinetrace.devices.opening import simulated_performers
+from kinetrace.devices.poses import is_pose_path
 
 _MESSAGE_MS = 8000
 _JOBS_WAIT_S = 5.0
@@ -171,7 +172,7 @@ class MainWindow(QMainWindow):
         if not (paths := _files(event.mimeData())):
             return
         first = paths[0]
-        if first.suffix.lower() == ".npz" and not first.name.lower().endswith(".pose.npz"):
+        if first.suffix.lower() == ".npz" and not is_pose_path(first):
             self.models.use(first)
         elif first.suffix.lower() == ".eaf":
             self.show_place("Replay")

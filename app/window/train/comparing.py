@@ -1,6 +1,6 @@
 """The dialog that tries several methods on the project."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 
@@ -15,9 +15,7 @@ from kinetrace.app.window.train.figures import FiguresTable
 from kinetrace.app.window.widgets.parts import Card, as_caption, button, text_label
 from kinetrace.app.window.widgets.saving import document_button
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.core.classifiers import CLASSIFIERS
 from kinetrace.core.evaluation.scores import Score
-from kinetrace.core.features import FEATURES
 from kinetrace.core.models.methods import check_recipe
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.progress import Progress
@@ -38,8 +36,8 @@ class ComparisonDialog(QDialog):
         self.job: Job | None = None
         self._workspace = workspace
         self._test = ""
-        self.features = _boxes(FEATURES, wording.FEATURE_NAMES, (Recipe().features, "mhi-hu"))
-        self.classifiers = _boxes(CLASSIFIERS, wording.CLASSIFIER_NAMES, (Recipe().classifier,))
+        self.features = _boxes(wording.FEATURE_NAMES, (Recipe().features, "mhi-hu"))
+        self.classifiers = _boxes(wording.CLASSIFIER_NAMES, (Recipe().classifier,))
         self.table = FiguresTable("Method")
         self.status = text_label(_ADVICE, "muted", wrap=True)
         self.bar = QProgressBar()
@@ -124,18 +122,14 @@ class ComparisonDialog(QDialog):
         self.run_button.setEnabled(not is_busy)
         self.export_button.setEnabled(bool(self.results) and not is_busy)
         if len(results := self.results.copy()) != self.table.topLevelItemCount():
-            self.table.show_figures(
-                {", ".join(wording.method_text(r)): score.overall for r, score in results}
-            )
+            self.table.show_figures({wording.method_text(r): score.overall for r, score in results})
 
     def _export(self, path: Path) -> None:
         export_comparison(path, self._test, self.results)
 
 
-def _boxes(
-    names: Iterable[str], in_words: Mapping[str, str], ticked: tuple[str, ...]
-) -> dict[str, QCheckBox]:
-    boxes = {name: QCheckBox(as_caption(in_words.get(name, name))) for name in names}
+def _boxes(in_words: Mapping[str, str], ticked: tuple[str, ...]) -> dict[str, QCheckBox]:
+    boxes = {name: QCheckBox(as_caption(words)) for name, words in in_words.items()}
     for name in ticked:
         boxes[name].setChecked(True)
     return boxes

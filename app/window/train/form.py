@@ -1,9 +1,8 @@
 """What will be learned, how, and the button that does it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 
 from PySide6.QtWidgets import (
-    QComboBox,
     QFormLayout,
     QHBoxLayout,
     QProgressBar,
@@ -16,9 +15,7 @@ from kinetrace.app.window import theme
 from kinetrace.app.window.train.curator import Curator
 from kinetrace.app.window.train.gesture_list import GestureList
 from kinetrace.app.window.train.trainer import Trainer
-from kinetrace.app.window.widgets.parts import Card, button, text_label
-from kinetrace.core.classifiers import CLASSIFIERS
-from kinetrace.core.features import FEATURES
+from kinetrace.app.window.widgets.parts import Card, button, choice_box, text_label
 from kinetrace.core.models.recipe import Recipe
 
 
@@ -30,8 +27,8 @@ class TrainingForm(Card):
         self.only_mine = QRadioButton("Only my gestures")
         self.only_mine.setChecked(True)
         self.with_bundled = QRadioButton("Mine and the bundled ones")
-        self.features = _choice(FEATURES, FEATURE_NAMES, Recipe().features)
-        self.classifier = _choice(CLASSIFIERS, CLASSIFIER_NAMES, Recipe().classifier)
+        self.features = choice_box(FEATURE_NAMES, Recipe().features)
+        self.classifier = choice_box(CLASSIFIER_NAMES, Recipe().classifier)
         self.method_button = button("", self._toggle_method)
         self.method_button.setStyleSheet(
             f"QPushButton {{ text-align: left; background: none; border: none; padding: 4px 0; "
@@ -108,11 +105,3 @@ class TrainingForm(Card):
         is_usual = Recipe(self.features.currentData(), self.classifier.currentData()) == Recipe()
         chosen = "the usual one" if is_usual else "your choice"
         self.method_button.setText(f"{'▸' if self._method.isHidden() else '▾'} Method: {chosen}")
-
-
-def _choice(names: Iterable[str], in_words: Mapping[str, str], current: str) -> QComboBox:
-    box = QComboBox()
-    for name in names:
-        box.addItem(in_words.get(name, name), name)
-    box.setCurrentIndex(box.findData(current))
-    return box

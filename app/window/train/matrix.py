@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
@@ -19,7 +19,7 @@ from kinetrace.app.project import recording_title
 from kinetrace.app.reports.stored import TakeRow
 from kinetrace.app.reports.wording import counted
 from kinetrace.app.window import theme
-from kinetrace.app.window.widgets.painting import CENTRE, RIGHT, draw_pill, draw_text
+from kinetrace.app.window.widgets.painting import CENTRE, RIGHT, draw_outline, draw_pill, draw_text
 from kinetrace.app.window.widgets.parts import as_caption, as_tooltip
 from kinetrace.core.evaluation.scores import Answer, Score
 
@@ -55,9 +55,7 @@ class _CellPainter(QStyledItemDelegate):
             draw_text(painter, area, index.data(), ink, size_px, CENTRE, bold=True)
         is_hovered = share and option.state & QStyle.StateFlag.State_MouseOver
         if is_hovered or option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(QPen(QColor(theme.TEXT), 1.5))
-            painter.drawRoundedRect(area, 6, 6)
+            draw_outline(painter, area, theme.TEXT, 1.5, radius=6)
         painter.restore()
 
 

@@ -1,5 +1,6 @@
 """How good the project's model is, and what would make it better."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -131,7 +132,7 @@ class Results(QWidget):
         )
         untested = "Testing it now…" if is_busy else "It has no score. Train again to test it."
         trained = f"Trained on {report.trained_at[:10]} at {report.trained_at[11:16]}."
-        method = ", ".join(wording.method_text(report.recipe))
+        method = wording.method_text(report.recipe)
         self.caveat.setText(f"{trained} {method}. {'' if report.evaluation else untested}".strip())
         if report is self._shown:
             return
@@ -161,12 +162,14 @@ class Results(QWidget):
             self._advise(f'"{first}" and "{second}" are too alike. {way_out}', theme.WARNING)
         for label in report.like_everyday:
             self._advise(wording.everyday_warning(label), theme.WARNING)
+        folder = f"{self._workspace.project.folder}{os.sep}"
+        for note in report.notes[:_MOST_ADVICE]:
+            self._advise(note.replace(folder, ""), theme.TEXT)
         for take in [take for take in report.takes if take.doubt][:_MOST_ADVICE]:
             text = f'A take of "{take.label}": {take.doubt}. Click to see {take_title(take)}.'
             self._advise(text, theme.TEXT).setData(_PLACE, (str(take.path), take.start))
-        for note in report.notes[:_MOST_ADVICE]:
-            self._advise(note, theme.MUTED)
         self.advice.setFixedHeight(min(_ADVICE_ROWS_PX, 16 + 26 * self.advice.count()))
+        self._advice_card.heading.setText(f"Worth a look ({self.advice.count()})")
         self._advice_card.setVisible(self.advice.count() > 0)
 
     def _advise(self, text: str, color: str) -> QListWidgetItem:

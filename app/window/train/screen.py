@@ -50,8 +50,9 @@ class TrainScreen(QWidget):
         for menu in (self.form.gestures.import_menu, self.form.gestures.menu):
             self.addAction(menu.menuAction())
 
-        for signal in (trainer.changed, self.curator.changed, workspace.model_changed):
+        for signal in (self.curator.changed, workspace.model_changed):
             signal.connect(self._refresh)
+        trainer.changed.connect(self._read_again)  # Another program may have edited labels
         trainer.changed.connect(self._tell_from_afar)
         trainer.changed.connect(self._on_trainer_changed)
         trainer.went_live.connect(self._on_live)

@@ -4,8 +4,7 @@ from collections.abc import Reversible
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kinetrace.core.events import Event
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.events import Event, is_posture
 from kinetrace.core.recognition.steps import PersonStep, Step
 
 _UNINTERRUPTED_S = 1.0  # An event is shown this long even if the next action has begun
@@ -46,9 +45,7 @@ def activity_of(person: PersonStep, time_s: float, events: Reversible[Event]) ->
     own = (
         event
         for event in reversed(events)
-        if event.person == person.number
-        and event.at <= time_s
-        and not event.label.startswith(EVENT_PREFIX)
+        if event.person == person.number and event.at <= time_s and not is_posture(event.label)
     )
     last = next(own, None)
     if person.holding:

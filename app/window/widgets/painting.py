@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from kinetrace.app.window import theme
@@ -57,6 +57,19 @@ def draw_text(
 def draw_pill(painter: QPainter, area: QRectF, color: str | QColor, radius: float = 4) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(color))
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def draw_outline(
+    painter: QPainter,
+    area: QRectF,
+    color: str | QColor,
+    width_px: float = 1,
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+    radius: float = 4,
+) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(QColor(color), width_px, style))
     painter.drawRoundedRect(area, radius, radius)
 
 

@@ -1,19 +1,21 @@
 """Small building blocks. Whatever text they are given stays text, never markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QMenu,
     QMessageBox,
     QPushButton,
+    QSplitter,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -41,6 +43,23 @@ def menu_button(menu: QMenu, text: str) -> QPushButton:
     made = theme.styled(QPushButton(text), "picker")
     made.setMenu(menu)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def choice_box(choices: Mapping[str, str], current: str) -> QComboBox:
+    """Shows the words for each choice, and gives the choice as `currentData`."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for choice, words in (choices if current in choices else {current: current, **choices}).items():
+        box.addItem(words, choice)
+    box.setCurrentIndex(box.findData(current))
+    return box
+
+
+def splitter(name: str, direction: Qt.Orientation) -> QSplitter:
+    """Its sizes are kept from one run to the next, under this name."""
+    made = QSplitter(direction, childrenCollapsible=False, handleWidth=theme.GAP)
+    made.setObjectName(name)
     return made
 
 

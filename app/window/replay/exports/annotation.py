@@ -12,7 +12,6 @@ from kinetrace.app.review.analysis import Analysis
 from kinetrace.app.review.comparison import events_on_show
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.timeline.axis import clock_text
-from kinetrace.app.window.replay.timeline.lanes import color_of
 from kinetrace.app.window.widgets.activity import person_in
 from kinetrace.app.window.widgets.motion import draw_projections
 from kinetrace.app.window.widgets.painting import RIGHT, draw_text
@@ -110,5 +109,10 @@ def _draw_caption(
         width = area.width() / len(shown)
         below = QRectF(area.left() + place * width, area.top() + 22, width, area.height() - 22)
         draw_text(
-            painter, below, one.label, color_of(one.label), 42 if len(shown) == 1 else 26, bold=True
+            painter,
+            below,
+            one.label,
+            theme.label_color(one.label),
+            42 if len(shown) == 1 else 26,
+            bold=True,
         )

@@ -4,22 +4,18 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from kinetrace.app.review.lanes import LabelLane, Span
 from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane
-from kinetrace.app.window.widgets.painting import CENTRE, draw_pill, draw_text
-from kinetrace.core.events import NOTHING, Event, Label
+from kinetrace.app.window.widgets.painting import CENTRE, draw_outline, draw_pill, draw_text
+from kinetrace.core.events import Event, Label
 from kinetrace.core.timing import MAX_GAP_S
 
 _NARROWEST_PILL_PX = 6
 _NARROWEST_NAME_PX = 26
-
-
-def color_of(name: str) -> QColor:
-    return QColor(theme.MUTED) if name == NOTHING else theme.label_color(name)
 
 
 def draw_lanes(painter: QPainter, axis: Axis, review: Review, lifted: Label | None) -> None:
@@ -84,22 +80,10 @@ def _draw_person(
 
 def draw_label(painter: QPainter, block: QRectF, label: Label) -> None:
     if block.width() < _NARROWEST_PILL_PX:
-        painter.fillRect(block, color_of(label.label))
+        painter.fillRect(block, theme.label_color(label.label))
         return
-    draw_pill(painter, block.adjusted(0.5, 0, -0.5, 0), color_of(label.label))
+    draw_pill(painter, block.adjusted(0.5, 0, -0.5, 0), theme.label_color(label.label))
     _draw_name(painter, block, label.label, theme.WELL)
-
-
-def draw_outline(
-    painter: QPainter,
-    block: QRectF,
-    color: str | QColor,
-    width_px: float = 1,
-    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
-) -> None:
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(color), width_px, style))
-    painter.drawRoundedRect(block, 4, 4)
 
 
 def _blocks[Stretch: Label | Event](
@@ -123,7 +107,7 @@ def _draw_name(painter: QPainter, block: QRectF, name: str, ink: str | QColor) -
 
 
 def _draw_event(painter: QPainter, block: QRectF, event: Event) -> None:
-    color = color_of(event.label)
+    color = theme.label_color(event.label)
     if block.width() < _NARROWEST_PILL_PX:
         painter.fillRect(block, color.darker(140))
         return

@@ -18,8 +18,8 @@ from kinetrace.app.window import theme
 from kinetrace.app.window.replay.review import Review
 from kinetrace.app.window.replay.timeline.axis import GUTTER_PX, Axis, Lane, clock_text
 from kinetrace.app.window.replay.timeline.drags import Drag, Grip, grip_on_labels
-from kinetrace.app.window.replay.timeline.lanes import draw_label, draw_lanes, draw_outline
-from kinetrace.app.window.widgets.painting import PaintedWidget
+from kinetrace.app.window.replay.timeline.lanes import draw_label, draw_lanes
+from kinetrace.app.window.widgets.painting import PaintedWidget, draw_outline
 from kinetrace.app.window.widgets.parts import as_tooltip
 from kinetrace.core.events import Event, Label
 

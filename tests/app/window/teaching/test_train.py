@@ -21,6 +21,7 @@ from kinetrace.core.labels import labels_path, read_labels, write_labels
 from kinetrace.core.models.file import load_model
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.simulation import SimulatedSource
+from tests.devices.files.test_damaged_video import zero
 
 
 @pytest.fixture(scope="module")
@@ -78,11 +79,16 @@ def test_bad_files_are_named_and_the_last_model_comes_back(
     (project.folder / "junk.mkv").write_bytes(b"not a recording")
     write_labels(project.folder / "junk.labels.csv", [Label(0, 1, "junk")])
     (project.folder / "side_kick-1.labels.csv").write_text("start,end,label\n1,3,a\n2,4,b\n")
+    damaged = project.folder / "salute-1.mkv"
+    zero(damaged, damaged.stat().st_size // 10, damaged.stat().st_size // 40)
+    (project.folder / "unlabelled.mkv").touch()
     workspace.tune(replace(workspace.tuning, disabled_labels=frozenset({"salute", "other"})))
     train()
     advice = screen.results.advice
     said = " ".join(advice.item(row).text() for row in range(advice.count()))
     assert "junk.mkv" in said and "line 3" in said
+    assert "salute-1.mkv is damaged from" in said and "unlabelled.mkv is left out" in said
+    assert "have changed" not in screen.banner.text()
     assert load_model(workspace.models.path).labels == ("salute", "side_kick")
     assert workspace.tuning.disabled_labels == {"other"}
     assert not screen.form.restore_button.isEnabled()

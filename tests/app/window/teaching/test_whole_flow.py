@@ -76,7 +76,7 @@ def test_record_correct_train_and_recognise(main_window, open_record, click, unt
     assert replay.viewer.picture.simulated
     click(main_window.tabs["Live"])
     until(lambda: workspace.live.model and "ready" in workspace.live.model.labels)
-    workspace.live.event_found.connect(lambda event: events.append(event.label))
+    workspace.live.stepped.connect(lambda step: events.extend(e.label for e in step.events))
     until(lambda: len(events) >= 4)
     assert set(events[-3:]) == {SALUTE, FLAP, "ready"}
 
