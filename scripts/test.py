@@ -17,6 +17,7 @@ CI_PACKAGES = [
 ]
 # A file's tests stay in one process, where they share their costly fixtures.
 ON_EVERY_CORE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+IN_ORDER = "--no-loadscope-reorder"  # That of tests/conftest.py, which has the slow files first
 
 
 def main() -> int:
@@ -27,7 +28,10 @@ def main() -> int:
     if in_ci:
         run(PYTHON, scripts / "install_test_drivers.py")
     checks = subprocess.call([PYTHON, scripts / "check.py", *["--all-systems"] * in_ci])
-    tests = subprocess.call([PYTHON, "-m", "pytest", *ON_EVERY_CORE, *sys.argv[1:]], cwd=ROOT)
+    # As in the program, or OpenBLAS's idle threads spin on the other process's core.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    pytest = [PYTHON, "-m", "pytest", *ON_EVERY_CORE, IN_ORDER, *sys.argv[1:]]
+    tests = subprocess.call(pytest, cwd=ROOT)
     return checks or tests
 
 

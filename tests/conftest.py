@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import cv2
 import pytest
 from hypothesis import settings
 
@@ -18,6 +19,24 @@ WINDOWS_FOLDERS = {
     "PERSONAL": "documents",
     "PROGRAMS": "programs",
 }
+# Left to the end, one of these would keep a core busy while the others have nothing to do. The
+# first needs few kernels, so the second compiles most of them once, for every process.
+FIRST_FILES = (
+    "test_honest_score.py",
+    "test_headline.py",
+    "test_joint_training.py",
+    "test_whole_flow.py",
+    "test_study.py",
+)
+
+
+def pytest_configure():
+    cv2.setNumThreads(0)  # As in the program
+
+
+def pytest_collection_modifyitems(items):
+    place = {name: n - len(FIRST_FILES) for n, name in enumerate(FIRST_FILES)}
+    items.sort(key=lambda item: place.get(item.path.name, 0))
 
 
 @pytest.fixture(scope="session")

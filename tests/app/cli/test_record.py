@@ -6,15 +6,11 @@ import numpy as np
 import pytest
 
 from kinetrace.devices import open_source
+from tests.app.cli.commands import run
 from tests.devices.cameras.rig import PATIENCE_S, Bench, is_running, until
 
 COMMAND = [sys.executable, "-c", "from kinetrace.app.cli import main; main()"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals")
-
-
-def kinetrace(*arguments):
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
 
 
 def read(path):
@@ -29,9 +25,9 @@ def output(tmp_path):
 
 @pytest.mark.parametrize("sample", ["azure-kinect/recording.mkv", "tum"])
 def test_converting_keeps_every_frame_bit_for_bit(data, output, sample):
-    result = kinetrace("record", data / "formats" / sample, "-o", output)
-    assert (result.returncode, result.stdout) == (0, "")
-    assert str(output) in result.stderr and "0 dropped" in result.stderr
+    result = run("record", data / "formats" / sample, "-o", output)
+    assert (result.code, result.out) == (0, "")
+    assert str(output) in result.err and "0 dropped" in result.err
     for copy, original in zip(read(output), read(data / "formats" / sample), strict=True):
         np.testing.assert_array_equal(copy.depth, original.depth)
         assert copy.intrinsics == original.intrinsics
@@ -40,9 +36,9 @@ def test_converting_keeps_every_frame_bit_for_bit(data, output, sample):
 
 
 def test_seconds_count_in_the_source_s_time_and_nothing_is_overwritten(output):
-    assert kinetrace("record", "simulated", "-o", output, "--seconds", 0.2).returncode == 0
-    again = kinetrace("record", "simulated", "-o", output, "--seconds", 1)
-    assert again.returncode and "already exists" in again.stderr
+    assert run("record", "simulated", "-o", output, "--seconds", 0.2).code == 0
+    again = run("record", "simulated", "-o", output, "--seconds", 1)
+    assert again.is_refusal("already exists")
     assert len(read(output)) == 6
 
 
@@ -51,8 +47,8 @@ def test_seconds_count_in_the_source_s_time_and_nothing_is_overwritten(output):
     [(["absent.mkv"], "absent.mkv"), (["simulated", "--seconds=0"], "than 0")],
 )
 def test_a_mistake_gets_a_message_and_leaves_no_file(output, arguments, cause):
-    result = kinetrace("record", *arguments, "-o", output)
-    assert result.returncode and cause in result.stderr and "Traceback" not in result.stderr
+    result = run("record", *arguments, "-o", output)
+    assert result.is_refusal(cause)
     assert not output.exists()
 
 

@@ -52,8 +52,10 @@ def screen(project, main_window, click):
 
 
 @pytest.fixture
-def train(screen, click, until):
-    def train():
+def train(screen, click, until, monkeypatch):
+    def train(scored=False):
+        if not scored:  # Testing a model trains several more
+            monkeypatch.setattr(held_out, "train", lambda *_: load_model())
         click(screen.form.train_button)
         until(lambda: not screen.trainer.is_busy)
 
@@ -106,7 +108,7 @@ def test_bad_files_are_named_and_the_last_model_comes_back(
 def test_swapped_labels_are_too_alike_and_their_cell_opens(project, screen, train, main_window):
     relabel(project, "salute-1", label="side_kick")
     relabel(project, "side_kick-1", label="salute")
-    train()
+    train(scored=True)
     assert screen.results.tests[SAME_PEOPLE].figure.text() == "0%"
     assert "too alike" in screen.results.advice.item(0).text()
     matrix = screen.results.matrix
