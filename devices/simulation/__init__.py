@@ -1,9 +1,8 @@
 """Simulated performers in a generated room."""
 
-from kinetrace.devices.simulation.performer.repertoire import INVENTED, MOVEMENTS
+from kinetrace.devices.simulation.performer.repertoire import MOVEMENTS
 from kinetrace.devices.simulation.simulated_source import ROUTINE, SimulatedSource
 
 ACTIONS = tuple(MOVEMENTS)
-INVENTED_ACTIONS = tuple(INVENTED)
 
-__all__ = ["ACTIONS", "INVENTED_ACTIONS", "ROUTINE", "SimulatedSource"]
+__all__ = ["ACTIONS", "ROUTINE", "SimulatedSource"]

@@ -4,7 +4,8 @@ from itertools import islice, takewhile
 
 from kinetrace.core import Recognizer, load_model
 from kinetrace.core.evaluation.scoring import match_events
-from kinetrace.devices.simulation import INVENTED_ACTIONS, ROUTINE, SimulatedSource
+from kinetrace.devices.simulation import ROUTINE, SimulatedSource
+from kinetrace.devices.simulation.performer.repertoire import INVENTED
 
 
 def test_each_action_of_the_routine_gives_one_right_event():
@@ -19,7 +20,7 @@ def test_each_action_of_the_routine_gives_one_right_event():
 
 
 def test_the_invented_gestures_are_new_to_the_model():
-    assert set(load_model().labels).isdisjoint(INVENTED_ACTIONS)
+    assert set(load_model().labels).isdisjoint(INVENTED)
 
 
 def test_arms_put_out_in_a_squat_are_no_push():
