@@ -1,7 +1,7 @@
 """The extreme learning machine (Huang et al. 2006): random hidden nodes, solved output weights."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -58,6 +58,13 @@ class Elm:
     output_weights: np.ndarray
     activation: str
     penalty: float
+    _origin: np.ndarray = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for name in ("axes", "hidden_weights", "output_weights"):
+            object.__setattr__(self, name, np.asfortranarray(getattr(self, name)))
+        # Taking the mean away afterwards leaves the features' zeros, which `product` skips.
+        object.__setattr__(self, "_origin", -np.einsum("af,f->a", self.axes, self.mean))
 
     @classmethod
     def fit(
@@ -93,7 +100,7 @@ class Elm:
         return cls(mean, axes, weights, biases, as_stored(output), settings.activation, penalty)
 
     def hidden(self, features: np.ndarray) -> np.ndarray:
-        reduced = product(features - self.mean, self.axes)
+        reduced = product(features, self.axes, self._origin)
         return _hidden_layer(reduced, self.hidden_weights, self.biases, self.activation)
 
     def scores(self, features: np.ndarray) -> np.ndarray:
@@ -113,10 +120,10 @@ class Elm:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         mean, axes, biases, output_weights = (
-            np.ascontiguousarray(arrays[name], np.float32)
+            np.asfortranarray(arrays[name], np.float32)
             for name in ("mean", "axes", "biases", "output_weights")
         )
-        hidden_weights = np.ascontiguousarray(arrays["hidden_weights"], np.int8)
+        hidden_weights = np.asfortranarray(arrays["hidden_weights"], np.int8)
         activation, penalty = str(arrays["activation"]), float(arrays["penalty"])
         return cls(mean, axes, hidden_weights, biases, output_weights, activation, penalty)
 
@@ -124,6 +131,4 @@ class Elm:
 def _hidden_layer(
     reduced: np.ndarray, weights: np.ndarray, biases: np.ndarray, activation: str
 ) -> np.ndarray:
-    sums = product(reduced, weights)
-    sums += biases
-    return ACTIVATIONS[activation](sums)
+    return ACTIVATIONS[activation](product(reduced, weights, biases))

@@ -14,36 +14,51 @@ _PENALTIES = (0.003, 0.03, 0.3, 3.0)
 _UNTESTED_PENALTY = 0.03
 
 
-def product(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """`rows @ weights.T` in float32. A live frame's few rows must not wake BLAS's threads."""
+def product(rows: np.ndarray, weights: np.ndarray, biases: np.ndarray | None = None) -> np.ndarray:
+    """`rows @ weights.T + biases` in float32. Weights in Fortran's order are the quickest.
+
+    A live frame's few rows must not wake BLAS's threads.
+    """
     rows = np.ascontiguousarray(rows, np.float32)
-    if rows.shape[1:] != weights.shape[1:]:
+    biases = np.zeros(len(weights), np.float32) if biases is None else biases
+    if (*biases.shape, *rows.shape[1:]) != weights.shape:
         raise ValueError(f"rows of {rows.shape[1:]} do not fit weights of {weights.shape[1:]}")
     if len(rows) <= _FEW_ROWS:
-        return _few_rows_product(rows, weights)
-    return rows @ weights.astype(np.float32, copy=False).T
+        return _few_rows_product(rows, np.ascontiguousarray(weights.T), biases)
+    sums = rows @ weights.astype(np.float32, copy=False).T
+    sums += biases
+    return sums
 
 
 @kernel
-def _few_rows_product(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    # Blocks of 2 rows by 4 weight vectors stay in registers. Past an edge, the last one repeats.
-    result = np.empty((len(rows), len(weights)), np.float32)
-    last_row, last_weight = len(rows) - 1, len(weights) - 1
-    for j in range(0, len(weights), 4):
-        j1, j2, j3 = min(j + 1, last_weight), min(j + 2, last_weight), min(j + 3, last_weight)
-        w0, w1, w2, w3 = weights[j], weights[j1], weights[j2], weights[j3]
-        for i in range(0, len(rows), 2):
-            i1 = min(i + 1, last_row)
-            a, b = rows[i], rows[i1]
-            a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = np.float32(0)
-            for n in range(len(a)):
-                a0, a1 = a0 + a[n] * w0[n], a1 + a[n] * w1[n]
-                a2, a3 = a2 + a[n] * w2[n], a3 + a[n] * w3[n]
-                b0, b1 = b0 + b[n] * w0[n], b1 + b[n] * w1[n]
-                b2, b3 = b2 + b[n] * w2[n], b3 + b[n] * w3[n]
-            result[i, j], result[i, j1], result[i, j2], result[i, j3] = a0, a1, a2, a3
-            result[i1, j], result[i1, j1], result[i1, j2], result[i1, j3] = b0, b1, b2, b3
-    return result
+def _few_rows_product(rows: np.ndarray, by_input: np.ndarray, biases: np.ndarray) -> np.ndarray:
+    """Reading the weights takes most of the time, and half of the inputs are zero."""
+    used, count = np.empty(rows.shape[1] + 8, np.uint32), 0
+    inputs = np.zeros((len(rows), rows.shape[1] + 8), np.float32)
+    for n in range(rows.shape[1]):
+        is_used = False
+        for i in range(len(rows)):
+            inputs[i, count] = rows[i, n]
+            is_used |= rows[i, n] != 0
+        used[count] = n
+        count += is_used
+    used[count:] = 0
+    sums = np.empty((len(rows), len(biases)), np.float32)
+    for i in range(len(rows)):
+        for j in range(len(biases)):
+            sums[i, j] = biases[j]
+    # Eight inputs at a time, so that the sums are seldom stored.
+    for n in range(0, count, 8):
+        w0, w1, w2 = by_input[used[n]], by_input[used[n + 1]], by_input[used[n + 2]]
+        w3, w4, w5 = by_input[used[n + 3]], by_input[used[n + 4]], by_input[used[n + 5]]
+        w6, w7 = by_input[used[n + 6]], by_input[used[n + 7]]
+        for i in range(len(rows)):
+            x, row_sums = inputs[i, n:], sums[i]
+            x0, x1, x2, x3, x4, x5, x6, x7 = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
+            for j in range(len(row_sums)):
+                first = x0 * w0[j] + x1 * w1[j] + x2 * w2[j] + x3 * w3[j]
+                row_sums[j] += first + x4 * w4[j] + x5 * w5[j] + x6 * w6[j] + x7 * w7[j]
+    return sums
 
 
 def chunks(indices: np.ndarray) -> Iterator[np.ndarray]:

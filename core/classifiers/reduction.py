@@ -36,7 +36,7 @@ class Reduced:
             a.dtype.kind in "fiu" and a.size and np.isfinite(a).all() for a in found.values()
         ):
             raise ValueError("an array is empty, or not of finite numbers")
-        loaded = cls(**found | {"axes": np.ascontiguousarray(found["axes"], np.float32)})
+        loaded = cls(**found | {"axes": np.asfortranarray(found["axes"], np.float32)})
         if loaded.axes.shape[1:] != loaded.mean.shape or not loaded.is_sound():
             raise ValueError("the arrays do not fit together")
         return loaded
@@ -53,7 +53,7 @@ def fit_reduction(features: np.ndarray, count: int, seed: int) -> Reduced:
 def as_stored(axes: np.ndarray) -> np.ndarray:
     """Rounded as the model file rounds them, so that saving changes no answer."""
     largest = np.finfo(np.float16).max
-    return np.ascontiguousarray(axes.clip(-largest, largest).astype(np.float16), np.float32)
+    return np.asfortranarray(axes.clip(-largest, largest).astype(np.float16), np.float32)
 
 
 def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:

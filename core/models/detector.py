@@ -1,7 +1,7 @@
 """Scoring every moment from the landmarks, so that a gesture need not end to be known."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +10,8 @@ from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.classifiers.linear import product
 from kinetrace.core.events import GestureKind
 from kinetrace.core.features.landmarks import BodyPart, describe_moments
+from kinetrace.core.jit import kernel
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE, USUAL_SCORE
-from kinetrace.core.representation.landmarks.layout import mirrored
 
 type Layer = tuple[np.ndarray, np.ndarray]  # Weights (outputs, inputs), and biases
 
@@ -56,17 +56,19 @@ class Detector:
     elm: Elm
     encoder: tuple[Layer, ...] = ()
     needs_lifted_hand: bool = False
+    _marks: np.ndarray = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        marks = [(gesture.threshold, gesture.usual) for gesture in self.gestures]
+        if len(marks) != len(self.elm.output_weights):
+            raise ValueError("the weights do not fit the gestures")
+        object.__setattr__(self, "_marks", np.array(marks, float).reshape(-1, 2))
 
     def scores(self, poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
         """(moments, gestures) from 0 to 1, calibrated so that one sensitivity suits them all."""
-        rows = describe_moments(self.part, mirrored(poses) if self.is_left else poses, moments)
+        rows = describe_moments(self.part, poses, moments, self.is_left)
         outputs = self.elm.scores(encode(rows, self.encoder))
-        thresholds, usual = np.array([(each.threshold, each.usual) for each in self.gestures]).T
-        # Straight through 0, the threshold and the usual output, and steeper below the threshold.
-        below = USUAL_LEAST_SCORE * (np.maximum(outputs, 0) / thresholds) ** 1.5
-        gain = (USUAL_SCORE - USUAL_LEAST_SCORE) / (usual - thresholds)
-        above = USUAL_LEAST_SCORE + gain * (outputs - thresholds)
-        return np.where(outputs < thresholds, below, np.minimum(above, 1))
+        return _calibrated(outputs, self._marks)
 
     def header(self) -> dict[str, Any]:
         gestures = [asdict(gesture) for gesture in self.gestures]
@@ -88,7 +90,7 @@ class Detector:
     @classmethod
     def from_stored(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         def floats(name: str) -> np.ndarray:
-            return np.ascontiguousarray(arrays[name], np.float32)
+            return np.asfortranarray(arrays[name], np.float32)
 
         gestures = tuple(
             Gesture(**entry | {"label": str(entry["label"]), "kind": GestureKind(entry["kind"])})
@@ -111,5 +113,22 @@ class Detector:
 
 def encode(rows: np.ndarray, layers: Sequence[Layer]) -> np.ndarray:
     for weights, biases in layers:
-        rows = np.maximum(product(rows, weights) + biases, 0)
+        rows = product(rows, weights, biases)
+        np.maximum(rows, 0, out=rows)
     return rows
+
+
+@kernel
+def _calibrated(outputs: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """Straight through the threshold and the usual output, and curving down to 0 below them."""
+    scores = np.empty(outputs.shape)
+    for row in range(len(outputs)):
+        for n in range(len(marks)):
+            output, threshold, usual = outputs[row, n], marks[n, 0], marks[n, 1]
+            if output < threshold:
+                scores[row, n] = USUAL_LEAST_SCORE * (max(output, 0) / threshold) ** 1.5
+            else:
+                gain = (USUAL_SCORE - USUAL_LEAST_SCORE) / (usual - threshold)
+                score = USUAL_LEAST_SCORE + gain * (output - threshold)
+                scores[row, n] = 1 if score > 1 else score
+    return scores

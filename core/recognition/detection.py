@@ -14,7 +14,7 @@ from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.recognition.trigger import Trigger
 from kinetrace.core.representation import MOTION_HISTORY
 from kinetrace.core.representation.landmarks.layout import HAND, LEFT, RIGHT, TRAVEL
-from kinetrace.core.representation.samples import Sample, even_poses
+from kinetrace.core.representation.samples import RecentPoses, Sample
 from kinetrace.core.timing import SAMPLE_S
 
 _WARM_UP_SAMPLES = 6  # Someone who has just been found has no past to judge by
@@ -31,12 +31,14 @@ _VETO_SLACK_S = 0.3  # Until then the scores are of what came before the action
 _LEAST_DOUBTS, _KEPT_DOUBTS = 5, 240  # In samples
 _SURE = 0.65
 _DUCKING_SAMPLES, _DUCKING_UNITS = 20, 0.4
+_SPARE_SAMPLES = 8  # A quick camera gives more than 15 a second
 _LAST = np.array([HISTORY - 1])
 
 
 def _is_ducking(poses: np.ndarray) -> bool:
     """Someone who squats or sits down puts their arms out for balance, and not to push."""
-    return bool(np.ptp(poses[-_DUCKING_SAMPLES:, TRAVEL + 1]) > _DUCKING_UNITS)
+    heights = poses[-_DUCKING_SAMPLES:, TRAVEL + 1].tolist()
+    return max(heights) - min(heights) > _DUCKING_UNITS
 
 
 class DetectorBank:
@@ -60,21 +62,17 @@ class DetectorBank:
         self._own_one_offs = {
             each.label for each in own.gestures if is_taught and each.kind is GestureKind.ONE_OFF
         }
-        # Each detector with its vocabulary and its outputs' columns. The last two are `nothing`.
-        columns = {label: n for n, label in enumerate([*gestures, NOTHING])}
+        self._columns = {label: n for n, label in enumerate(gestures)}
         self._detectors = [
-            (
-                rank,
-                detector,
-                np.array([columns[g.label] + g.silences_spotter for g in detector.gestures]),
-            )
+            (rank, detector)
             for rank, vocabulary in enumerate(model.vocabularies)
             for detector in vocabulary.detectors
         ]
         self._doubts: deque[tuple[float, int, float]] = deque(maxlen=_KEPT_DOUBTS)
         self._trigger = Trigger(list(gestures.values()))
-        self._samples: deque[Sample] = deque(maxlen=HISTORY + 8)
-        self._before = np.zeros(len(gestures))
+        self._samples: deque[Sample] = deque(maxlen=HISTORY + _SPARE_SAMPLES)
+        self._poses = RecentPoses(HISTORY + _SPARE_SAMPLES)
+        self._before = [0.0] * len(gestures)
         self._lifted_at = [-math.inf, -math.inf]  # The right hand, and the left
 
     @property
@@ -94,6 +92,7 @@ class DetectorBank:
                 else []
             )
         self._samples.append(sample)
+        self._poses.add(time, pose)
         heights = float(pose[RIGHT + HAND + 1]), float(pose[LEFT + HAND + 1])
         self.is_hand_raised = max(heights) > _RAISED_Y
         for is_left, height in enumerate(heights):
@@ -101,15 +100,18 @@ class DetectorBank:
                 self._lifted_at[is_left] = time
         scores = self._score(time) if len(self._samples) > _WARM_UP_SAMPLES else None
         if not self._labels or (scores is None and self._trigger.is_idle):
-            self.top, self._before[:] = (), 0
+            self.top, self._before = (), [0.0] * len(self._labels)
             return []
-        scores = np.zeros_like(self._before) if scores is None else scores
+        scores = scores or [0.0] * len(self._labels)
         # Over two samples, so that one glitch of the tracker fires nothing.
-        steadied, self._before = (scores + self._before) / 2, scores
-        best = np.argsort(-steadied)[:TOP_COUNT].tolist()
-        self.top = tuple(
-            Guess(self._labels[n], float(steadied[n])) for n in best if steadied[n] >= _LEAST_SHOWN
-        )
+        steadied = [(now + before) / 2 for now, before in zip(scores, self._before, strict=True)]
+        self._before = scores
+        shown = [
+            Guess(label, score)
+            for label, score in zip(self._labels, steadied, strict=True)
+            if score >= _LEAST_SHOWN
+        ]
+        self.top = tuple(sorted(shown, key=lambda guess: -guess.score)[:TOP_COUNT])
         return list(map(self._second_opinion, self._trigger.step(time, steadied)))
 
     def _second_opinion(self, event: Event) -> Event:
@@ -126,30 +128,32 @@ class DetectorBank:
         label = own.classify_spotted(action).label
         return event if label == NOTHING else replace(event, label=label)
 
-    def _score(self, time: float) -> np.ndarray | None:
+    def _score(self, time: float) -> list[float] | None:
         """Each label's best score; None if no detector had to be asked."""
-        scores, poses = np.zeros(len(self._labels) + 2), None
+        scores, poses = [0.0] * len(self._labels), None
         doubts: dict[int, float] = {}
-        for rank, detector, columns in self._detectors:
+        for rank, detector in self._detectors:
             hangs = time - self._lifted_at[detector.is_left] > _LOWERED_S
             if time - self._silenced_at[rank] < _SILENCED_S or (
                 hangs and detector.needs_lifted_hand
             ):
                 continue
-            poses = even_poses(self._samples, HISTORY) if poses is None else poses
-            found = detector.scores(poses, _LAST)[0]
-            if detector.needs_lifted_hand and _is_ducking(poses):
-                found *= [
-                    each.kind is not GestureKind.ONE_OFF or each.silences_spotter
-                    for each in detector.gestures
-                ]
-            np.maximum.at(scores, columns, found)
-            if scores[-2] >= USUAL_LEAST_SCORE:
-                self._silenced_at[rank + 1 :] = [time] * (len(self._silenced_at) - rank - 1)
-            doubts[rank] = max(doubts.get(rank, 0), scores[-1])
-            scores[-2:] = 0
+            poses = self._poses.even(HISTORY) if poses is None else poses
+            is_ducking = detector.needs_lifted_hand and _is_ducking(poses)
+            doubts.setdefault(rank, 0.0)
+            found = detector.scores(poses, _LAST)[0].tolist()
+            for gesture, score in zip(detector.gestures, found, strict=True):
+                if gesture.silences_spotter:
+                    doubts[rank] = max(doubts[rank], score)
+                elif is_ducking and gesture.kind is GestureKind.ONE_OFF:
+                    continue
+                elif gesture.label != NOTHING:
+                    column = self._columns[gesture.label]
+                    scores[column] = max(scores[column], score)
+                elif score >= USUAL_LEAST_SCORE:
+                    self._silenced_at[rank + 1 :] = [time] * (len(self._silenced_at) - rank - 1)
         self._doubts.extend((time, *doubt) for doubt in doubts.items())
-        return None if poses is None else scores[:-2]
+        return None if poses is None else scores
 
     def speaks_against(self, rank: int, event: Event) -> bool:
         """Whether the landmarks say that this event of a vocabulary's spotter is no gesture."""
@@ -179,5 +183,6 @@ class DetectorBank:
 
     def finish(self, time: float) -> list[Event]:
         self._samples.clear()
+        self._poses.clear()
         self.top, self.is_hand_raised = (), False
         return self._trigger.finish(time)

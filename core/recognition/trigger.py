@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from kinetrace.core.events import Event, GestureKind, Guess
 from kinetrace.core.models.detector import Gesture
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE
@@ -43,7 +41,7 @@ class Trigger:
         self._gestures = gestures
         self._runs: dict[int, _Run] = {}
         self._held: int | None = None
-        self._before = np.zeros(len(gestures), np.float32)
+        self._before = [0.0] * len(gestures)
         self._fired_at = self._moved_at = -math.inf
         self._time = -math.inf
 
@@ -52,11 +50,13 @@ class Trigger:
         """Whether scores of zero would change nothing."""
         return not self._runs
 
-    def step(self, time: float, scores: np.ndarray) -> list[Event]:
-        gains, self._before, self._time = scores - self._before, scores, time
-        best = int(scores.argmax())
-        for index in np.flatnonzero(scores >= _LEAST_SCORE).tolist():
-            run, score = self._runs.setdefault(index, _Run(time, time)), float(scores[index])
+    def step(self, time: float, scores: list[float]) -> list[Event]:
+        before, self._before, self._time = self._before, scores, time
+        best = scores.index(max(scores))
+        for index, score in enumerate(scores):
+            if score < _LEAST_SCORE:
+                continue
+            run = self._runs.setdefault(index, _Run(time, time))
             run.seen_at = time
             if score > run.peak:
                 run.peak, run.peak_at = score, time
@@ -65,10 +65,10 @@ class Trigger:
 
         events = []
         for index, run in list(self._runs.items()):
-            kind = self._gestures[index].kind
+            kind, gain = self._gestures[index].kind, scores[index] - before[index]
             if time - run.seen_at > _LULL_S[kind]:
                 events += self._end(index, run)
-            elif index == best and self._is_ready(run, kind, scores[index], gains[index]):
+            elif index == best and self._is_ready(run, kind, scores[index], gain):
                 events.append(self._fire(index, run))
             elif run.sure_at is None and time - run.began_at > _DOUBTFUL_AFTER_S:
                 events += self._doubtful(index, run)

@@ -75,12 +75,39 @@ class Sample:
         return self.views is not _NO_VIEWS
 
 
-def even_poses(samples: Iterable[Sample], count: int | None = None) -> np.ndarray:
-    """Poses at exactly 15 a second up to the last sample: `count`, or from the first sample."""
+def even_poses(samples: Iterable[Sample]) -> np.ndarray:
+    """Poses at exactly 15 a second, from the first sample to the last."""
     posed = [sample for sample in samples if sample.pose is not None]
     if not posed:
         return np.zeros((0, layout.SIZE), np.float32)
     times = np.array([sample.time for sample in posed])
-    count = count or round((times[-1] - times[0]) / SAMPLE_S) + 1
-    wanted = times[-1] + np.arange(1 - count, 1) * SAMPLE_S
-    return resampled(times, np.array([sample.pose for sample in posed]), wanted)
+    count = round((times[-1] - times[0]) / SAMPLE_S) + 1
+    return _evenly(times, np.array([sample.pose for sample in posed]), count)
+
+
+class RecentPoses:
+    """The latest poses of a stream, kept in one array."""
+
+    def __init__(self, most: int) -> None:
+        self._times = np.empty(2 * most)
+        self._poses = np.empty((2 * most, layout.SIZE), np.float32)
+        self._most, self._end = most, 0
+
+    def clear(self) -> None:
+        self._end = 0
+
+    def add(self, time: float, pose: np.ndarray) -> None:
+        if self._end == len(self._times):
+            most = self._end = self._most
+            self._times[:most], self._poses[:most] = self._times[most:], self._poses[most:]
+        self._times[self._end], self._poses[self._end] = time, pose
+        self._end += 1
+
+    def even(self, count: int) -> np.ndarray:
+        """So many at exactly 15 a second, up to the latest. There must be one."""
+        kept = slice(max(self._end - self._most, 0), self._end)
+        return _evenly(self._times[kept], self._poses[kept], count)
+
+
+def _evenly(times: np.ndarray, poses: np.ndarray, count: int) -> np.ndarray:
+    return resampled(times, poses, times[-1] + np.arange(1 - count, 1) * SAMPLE_S)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kinetrace.core.features.landmarks import BodyPart, describe_moments
-from kinetrace.core.representation.landmarks.layout import mirrored
 from kinetrace.core.training.reading.excursions import PoseTrack
 
 _BEFORE = 30  # Samples before each take, which show how this person is otherwise
@@ -43,9 +42,9 @@ def _agreement(tracks: Sequence[PoseTrack], part: BodyPart, is_left: bool) -> Ag
         first = (track.first + track.last) // 2
         moments = np.r_[max(track.first - _BEFORE, 0) : track.first + 1]
         during = np.arange(first, min(track.last + _AFTER, track.tail) + 1)
-        poses = mirrored(track.poses) if is_left else track.poses
-        befores.append(describe_moments(part, poses, moments))
-        durings.append(describe_moments(part, poses, during) - np.median(befores[-1], axis=0))
+        befores.append(describe_moments(part, track.poses, moments, is_left))
+        rows = describe_moments(part, track.poses, during, is_left)
+        durings.append(rows - np.median(befores[-1], axis=0))
         firsts.append(first)
     spread = np.sqrt(np.mean([rows.var(axis=0) for rows in befores], axis=0) + _LEAST_SPREAD**2)
     durings = [rows / spread for rows in durings]

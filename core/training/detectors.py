@@ -10,7 +10,6 @@ from kinetrace.core.classifiers.linear import solve_ridge
 from kinetrace.core.events import GestureKind
 from kinetrace.core.features.landmarks import BodyPart, describe_moments
 from kinetrace.core.models.detector import Detector, Gesture
-from kinetrace.core.representation.landmarks.layout import mirrored
 from kinetrace.core.timing import SAMPLE_S
 from kinetrace.core.training.augmentation.moments import WAIT, MarkedTake, replays
 from kinetrace.core.training.everyday import Everyday
@@ -45,7 +44,7 @@ def fit_detector(
     """One output for each of `labels`. All other demonstrations are its negatives."""
 
     def rows(poses: np.ndarray, moments: np.ndarray) -> np.ndarray:
-        return describe_moments(part, mirrored(poses) if is_left else poses, moments)
+        return describe_moments(part, poses, moments, is_left)
 
     folds = np.unique([each.group for each in shown], return_inverse=True)[1] % _FOLDS
     counts = Counter(each.label for each in shown)

@@ -51,6 +51,15 @@ class Decider:
         spots = (spot for spot in (self._pending, self._under_way) if spot)
         return next((spot for spot in spots if spot.label_score >= _CLEAR_LABEL_SCORE), None)
 
+    @property
+    def earliest_start(self) -> float:
+        """A window that starts before this covers an action that has given its event."""
+        return self._free_from - _OVERLAP_S
+
+    def observe_nothing(self) -> None:
+        """Something moves, but every window starts too early."""
+        self._rival_evidence = 0.0
+
     def observe(
         self, time: float, starts_s: np.ndarray, end_s: float, scores: list[np.ndarray]
     ) -> Spot | None:
@@ -67,7 +76,6 @@ class Decider:
             ],
             axis=0,
         )
-        evidence[starts_s < self._free_from - _OVERLAP_S] = 0
         by_label = np.concatenate(scores, axis=2)
 
         def best(phase: int) -> Spot:

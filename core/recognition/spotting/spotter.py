@@ -67,6 +67,10 @@ class Spotter:
         self.top, self._scored_at = (), time
         if len(starts) == 0:
             return None
+        starts = starts[times[starts] >= self._decider.earliest_start]
+        if len(starts) == 0:
+            self._decider.observe_nothing()
+            return None
         scores = self._score(describe_for_spotting(self._samples, starts))
         self.top = self._best_labels(np.concatenate(scores, axis=2).sum(axis=1).max(axis=0))
         return self._decider.observe(time, times[starts], float(times[last_moving]), scores)

@@ -29,12 +29,12 @@ SIZE = HEAD + 3
 AT_REST = np.array([0.62, -1.65, -0.1, 0.6, -0.78, 0.05], np.float32)
 
 _SIDEWAYS = [HAND, ELBOW, *range(FINGERTIPS, FINGERS, 2), *range(POINTING, PALM_FACING, 2)]
-_MIRROR_ORDER = np.r_[RIGHT : RIGHT + SIDE_SIZE, LEFT : LEFT + SIDE_SIZE, NOSE:SIZE]
-_MIRROR_SIGNS = np.ones(SIZE, np.float32)
-_MIRROR_SIGNS[[side + column for side in (LEFT, RIGHT) for column in _SIDEWAYS]] = -1
-_MIRROR_SIGNS[[NOSE, TILT, TRAVEL, GAZE, GAZE + 2, HEAD, HEAD + 2]] = -1
+MIRROR_ORDER = np.r_[RIGHT : RIGHT + SIDE_SIZE, LEFT : LEFT + SIDE_SIZE, NOSE:SIZE]
+MIRROR_SIGNS = np.ones(SIZE, np.float32)
+MIRROR_SIGNS[[side + column for side in (LEFT, RIGHT) for column in _SIDEWAYS]] = -1
+MIRROR_SIGNS[[NOSE, TILT, TRAVEL, GAZE, GAZE + 2, HEAD, HEAD + 2]] = -1
 
 
 def mirrored(poses: np.ndarray) -> np.ndarray:
     """The same poses (..., SIZE), made with the other side of the body."""
-    return poses.take(_MIRROR_ORDER, axis=-1) * _MIRROR_SIGNS
+    return poses.take(MIRROR_ORDER, axis=-1) * MIRROR_SIGNS
