@@ -7,11 +7,11 @@ import numpy as np
 from kinetrace.core.jit import kernel
 from kinetrace.core.representation.motion.placement import GRID, Cube
 
-VIEW_NAMES = ("XY", "YZ", "XZ")
 _SOLID_COVER = 0.6
 _FRONT_BASE = 0.5
 _FRONT_PER_CELL = 0.08
 _FRONT_FLOOR = 0.1
+_PLANE = GRID * GRID
 
 
 class Raster(NamedTuple):
@@ -31,7 +31,7 @@ class Raster(NamedTuple):
 def rasterise(points_mm: np.ndarray, spacing_mm: float, cube: Cube) -> Raster:
     """Project (n, 3) points. Each counts by its area, so the camera's resolution drops out."""
     planes = np.zeros((4, GRID, GRID), np.float32)
-    _splat(points_mm, (spacing_mm / cube.cell_mm) ** 2, *cube, planes)
+    _splat(points_mm, (spacing_mm / cube.cell_mm) ** 2, *cube, planes.reshape(-1))
     raster = Raster(np.zeros((3, GRID, GRID), np.float32), planes[3], planes[0])
     _shade(planes, raster.views)
     return raster
@@ -48,23 +48,32 @@ def _splat(
     planes: np.ndarray,
 ) -> None:
     """Share each point between its four nearest cells: summed depth, side, top and cover."""
-    middle = (GRID - 1) / 2
+    single, index = np.float32, np.uint32  # No conversions, and no checks for negative indices
+    middle, one, area, scale = single((GRID - 1) / 2), single(1), single(area_cells), 1 / cell_mm
     for n in range(len(points_mm)):
-        x = middle + (points_mm[n, 0] - x_mm) / cell_mm
-        y = middle - (points_mm[n, 1] - y_mm) / cell_mm
-        z = middle + (points_mm[n, 2] - z_mm) / cell_mm
-        if not (0 < x < GRID - 1 and 0 < y < GRID - 1 and 0 < z < GRID - 1):
+        x = middle + (points_mm[n, 0] - single(x_mm)) * single(scale)
+        y = middle - (points_mm[n, 1] - single(y_mm)) * single(scale)
+        z = middle + (points_mm[n, 2] - single(z_mm)) * single(scale)
+        if not (min(x, y, z) > single(0) and max(x, y, z) < single(GRID - 1)):
             continue
-        column, row, layer = int(x), int(y), int(z)
-        for i in range(2):
-            row_share = area_cells * (y - row if i else 1 + row - y)
-            layer_share = area_cells * (z - layer if i else 1 + layer - z)
-            for j in range(2):
-                column_share = x - column if j else 1 + column - x
-                planes[0, row + i, column + j] += row_share * column_share * z
-                planes[1, row + i, layer + j] += row_share * (z - layer if j else 1 + layer - z)
-                planes[2, GRID - 1 - layer - i, column + j] += layer_share * column_share
-                planes[3, row + i, column + j] += row_share * column_share
+        column, row, layer = np.int32(x), np.int32(y), np.int32(z)
+        right, down, back = x - single(column), y - single(row), z - single(layer)
+        front, side = index(row * GRID + column), index(_PLANE + row * GRID + layer)
+        top = index(2 * _PLANE + (GRID - 2 - layer) * GRID + column)
+        _spread(planes, front, area * z, down, right)
+        _spread(planes, side, area, down, back)
+        _spread(planes, top, area, one - back, right)
+        _spread(planes, index(front + 3 * _PLANE), area, down, right)
+
+
+@kernel
+def _spread(planes: np.ndarray, cell: int, amount: float, down: float, right: float) -> None:
+    lower, at = amount * down, np.uint64(cell)
+    upper = amount - lower
+    planes[at] += upper - upper * right
+    planes[at + np.uint64(1)] += upper * right
+    planes[at + np.uint64(GRID)] += lower - lower * right
+    planes[at + np.uint64(GRID + 1)] += lower * right
 
 
 @kernel

@@ -66,7 +66,7 @@ class CutOutTracker:
         # Among several, someone who comes out from behind another is nobody's for a moment.
         if not _is_explained(cells, explained * len(groups), people):
             return False
-        masks = [mask_of(labels, group.body) if group else None for group in groups]
+        masks = [mask_of(labels, group.body["label"]) if group else None for group in groups]
         targets.update(cells, masks, elapsed_s)
         self._unparted_s += elapsed_s
         if self._unparted_s > _PARTING_EVERY_S:
@@ -104,7 +104,7 @@ class CutOutTracker:
         count, lattice = len(self._targets.followed), self._lattice
         for piece in (piece for group in groups if group for piece in group.strangers):
             mask = labels == piece["label"]
-            has_moved = piece["shares"][1] > _NEW_SHARE
+            has_moved = piece["stirred"] > _NEW_SHARE
             parts = part_at_heads(cells, mask, lattice)
             if len(parts) > 1 or (
                 is_person(cells, mask, lattice) and (has_moved or _has_head(cells, mask, lattice))
@@ -123,7 +123,7 @@ def cut_out_people(cells: np.ndarray, lattice: Lattice) -> list[np.ndarray]:
     if not len(pieces):
         return []
     group = _group(cells, labels, pieces, int(pieces["cells"].argmax()), lattice)
-    masks = part_at_heads(cells, mask_of(labels, group.body), lattice)
+    masks = part_at_heads(cells, mask_of(labels, group.body["label"]), lattice)
     for label in group.strangers["label"]:
         parts = part_at_heads(cells, labels == label, lattice)
         masks += parts if len(parts) > 1 or _has_head(cells, parts[0], lattice) else []
@@ -171,8 +171,8 @@ def _trunk(pieces: np.ndarray, target: Target) -> int | None:
     """The piece that continues most of the target, or else the largest within reach."""
     aside, behind = pieces["x"] - target.centre[0], pieces["z"] - target.centre[2]
     is_near = (np.abs(aside) < REACH_MM) & (np.abs(behind) < BEHIND_MM)
-    least_m2 = np.where(target.is_shaded | (pieces["shares"][:, 0] > 0), MIN_TRUNK_M2, LIMB_M2)
-    claim = (pieces["shares"][:, 0] + 0.1) * pieces["area_m2"]
+    least_m2 = np.where(target.is_shaded | (pieces["kept"] > 0), MIN_TRUNK_M2, LIMB_M2)
+    claim = (pieces["kept"] + 0.1) * pieces["area_m2"]
     claim *= is_near & (pieces["area_m2"] > least_m2)
     return int(claim.argmax()) if claim.any() else None
 

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from kinetrace.core.jit import kernel
 from kinetrace.core.people import Person
 from kinetrace.core.tracking.depth.cutout import UNLEVELLED
 from kinetrace.core.tracking.depth.framing import Framing
@@ -42,9 +43,7 @@ class Describer:
         if target.covered is not None:
             depth, whole = self._as_last_seen(depth, target.covered), mask | target.covered
         self._last_depth = depth
-        left, top, width, height = target.box
-        moments = cv2.moments(whole[top : top + height, left : left + width].view(np.uint8))
-        distance_mm = float(body[top : top + height].sum()) / moments["m00"]
+        distance_mm = float(target.centre[2])
         pixel_mm = distance_mm / lattice.lens.fx
         self._step_px = choose_step(self._step_px, pixel_mm)
         floor = room.layout.floor if room else None
@@ -64,10 +63,9 @@ class Describer:
         legs_visible, problem = self._framing.judge(
             cells if room else body, whole, target.box, points[:, 1], distance_mm, floor, elapsed_s
         )
-        centre_px = (
-            (left + moments["m10"] / moments["m00"]) * lattice.stride + lattice.stride // 2,
-            (top + moments["m01"] / moments["m00"]) * lattice.stride + lattice.stride // 2,
-        )
+        column, row = _centroid(body, *target.box)
+        first = lattice.stride // 2
+        centre_px = first + column * lattice.stride, first + row * lattice.stride
         return Person(
             points_mm=points,
             spacing_mm=spacing_mm,
@@ -98,3 +96,16 @@ class Describer:
         np.copyto(depth[patch], self._last_depth[patch], where=hidden[:rows, :columns])
         depth.flags.writeable = False
         return depth
+
+
+@kernel
+def _centroid(
+    body: np.ndarray, left: int, top: int, width: int, height: int
+) -> tuple[float, float]:
+    count = columns = rows = 0
+    for row in range(top, top + height):
+        line = body[row, left:]
+        for n in range(width):
+            is_own = line[n] > 0
+            count, columns, rows = count + is_own, columns + is_own * n, rows + is_own * row
+    return left + columns / count, rows / count

@@ -30,7 +30,7 @@ def share_out(
     """Split the changed cells as `split` does. A piece's kind is its target's place, from 1.
 
     rivals: the last depth of whatever else moves. Its pieces' kind follows the targets'.
-    The first of each piece's shares is of cells that continue its owner.
+    A piece's `kept` is the share of its cells that continue its owner.
     """
     if len(targets) == 1 and rivals is None:
         return split(cells, changed, lattice, marks)
@@ -88,7 +88,7 @@ def share_out(
         travel[: len(targets)] = [_UNSEEN_TRAVEL if one.is_shaded else 1 for one in targets]
         owners[is_loose] = _nearest_bodies(pieces[is_loose], bodies, travel, lattice.rays)
     pieces["kind"] = owners + 1
-    pieces["shares"][:, 0] = votes[np.arange(len(pieces)), owners] / pieces["cells"]
+    pieces["kept"] = votes[np.arange(len(pieces)), owners] / pieces["cells"]
     return labels, pieces
 
 

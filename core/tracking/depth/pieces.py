@@ -1,5 +1,6 @@
 """Splitting cells into pieces of unbroken surface."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,12 @@ MAX_PIECES = 255
 MIN_CELLS = 3
 SPECK = -1
 _BRIDGED_HOLES = 2
-_MARK_BITS = 3
 
 
 class Piece(NamedTuple):
     """x, y and z are the centre in the camera's frame (mm, y up). The box's cells include its ends.
 
-    shares: for each of the marks' lowest bits, the share of the piece's cells that have it set.
+    kept, stirred, unproven: the shares of its cells that have the marks' three lowest bits set.
     """
 
     area_m2: float
@@ -31,10 +31,12 @@ class Piece(NamedTuple):
     bottom: int
     left: int
     right: int
-    shares: np.ndarray
+    kept: float
+    stirred: float
+    unproven: float
 
 
-PIECE = np.dtype([*list(Piece.__annotations__.items())[:-1], ("shares", float, _MARK_BITS)])
+PIECE = np.dtype(list(Piece.__annotations__.items()))
 
 
 def split(
@@ -46,7 +48,7 @@ def split(
     """
     labels = np.zeros(cells.shape, np.int16)
     pieces = np.zeros(MAX_PIECES, PIECE)
-    queue = np.empty((cells.size, 2), np.int64)
+    queue = np.empty((cells.size, 2), np.uint16)
     marks = kinds if marks is None else marks
     count = _flood(cells, kinds, marks, lattice.rays, lattice.pitch, labels, pieces, queue)
     return labels, pieces[:count]
@@ -57,10 +59,10 @@ def centres_of(pieces: np.ndarray, rotation: np.ndarray) -> np.ndarray:
     return rotation @ np.array([pieces["x"], pieces["y"], pieces["z"]])
 
 
-def mask_of(labels: np.ndarray, pieces: np.ndarray) -> np.ndarray:
-    """True on the cells of these pieces."""
+def mask_of(labels: np.ndarray, chosen: Iterable[int]) -> np.ndarray:
+    """True on the cells that have these labels."""
     mask = np.zeros(labels.shape, bool)
-    for label in pieces["label"].tolist():
+    for label in map(int, chosen):
         mask |= labels == label
     return mask
 
@@ -86,15 +88,19 @@ def _flood(
             labels[seed_row, seed_column] = count + 1
             queue[0, 0], queue[0, 1] = seed_row, seed_column
             done, size = 0, 1
+            kept = stirred = unproven = 0
             area = sum_x = sum_y = sum_z = 0.0
             bottom, left, right = seed_row, seed_column, seed_column
             while done < size:
-                row, column = queue[done, 0], queue[done, 1]
+                row, column = np.int64(queue[done, 0]), np.int64(queue[done, 1])
+                here = np.uint32(row), np.uint32(column)  # Spares the checks for negative ones
                 done += 1
-                z = cells[row, column]
+                z, mark = cells[here], marks[here]
+                kept, stirred = kept + (mark & 1), stirred + (mark >> 1 & 1)
+                unproven += mark >> 2 & 1
                 area += z * z
-                sum_x += z * rays[row, column, 0]
-                sum_y -= z * rays[row, column, 1]
+                sum_x += z * rays[here[0], here[1], 0]
+                sum_y -= z * rays[here[0], here[1], 1]
                 sum_z += z
                 bottom, left, right = max(bottom, row), min(left, column), max(right, column)
                 link = link_mm(z, pitch)
@@ -104,14 +110,11 @@ def _flood(
                         r, c = r + down, c + across
                         if r < 0 or r >= rows or c < 0 or c >= columns:
                             break
-                        if cells[r, c] == 0:
+                        at = np.uint32(r), np.uint32(c)
+                        if cells[at] == 0:
                             continue
-                        if (
-                            labels[r, c] == 0
-                            and kinds[r, c] == kind
-                            and abs(cells[r, c] - z) < link
-                        ):
-                            labels[r, c] = count + 1
+                        if labels[at] == 0 and kinds[at] == kind and abs(cells[at] - z) < link:
+                            labels[at] = count + 1
                             queue[size, 0], queue[size, 1] = r, c
                             size += 1
                         break
@@ -124,11 +127,7 @@ def _flood(
             count += 1
             piece.label, piece.cells, piece.area_m2 = count, size, area * pitch * pitch * 1e-6
             piece.x, piece.y, piece.z = sum_x / size, sum_y / size, sum_z / size
-            for bit in range(_MARK_BITS):
-                marked = 0
-                for index in range(size):
-                    marked += marks[queue[index, 0], queue[index, 1]] >> bit & 1
-                piece.shares[bit] = marked / size
+            piece.kept, piece.stirred, piece.unproven = kept / size, stirred / size, unproven / size
             piece.top, piece.bottom, piece.left, piece.right = seed_row, bottom, left, right
             piece.kind = kind
     return count

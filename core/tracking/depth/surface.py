@@ -65,44 +65,44 @@ def _sample(
     height, width = depth.shape
     last_row, last_column = body.shape[0] - 1, body.shape[1] - 1
     index = np.uint32  # Spares numba its checks for negative ones
+    far = np.float32(1e9)
     # Without a branch between them, the reads from a fresh frame wait for memory together.
     for i in range(len(ys)):
+        line = depth[index(ys[i])]
+        above, below = depth[index(max(ys[i] - 1, 0))], depth[index(min(ys[i] + 1, height - 1))]
         for j in range(len(xs)):
-            samples[i, j] = depth[index(ys[i]), index(xs[j])]
+            x = index(xs[j])
+            z = np.float32(line[x])
+            west, east = line[index(max(xs[j] - 1, 0))], line[index(min(xs[j] + 1, width - 1))]
+            is_flying = _is_between(z, west, east) | _is_between(z, above[x], below[x])
+            samples[i, j] = z * np.float32(not is_flying) - np.float32(z == 0)
+    columns = np.empty(len(xs), np.int64)
+    for j in range(len(xs)):
+        columns[j] = min(max(xs[j] - stride // 2, 0) // stride, last_column)
     for i in range(len(ys)):
-        y = index(ys[i])
         row = min(max(ys[i] - stride // 2, 0) // stride, last_row)
         upper, lower = index(row), index(min(row + 1, last_row))
-        column = 0
         for j in range(len(xs)):
             z = samples[i, j]
-            samples[i, j] = -1 if z == 0 else 0
-            while column < last_column and (column + 1) * stride + stride // 2 <= xs[j]:
-                column += 1
-            left, right = index(column), index(min(column + 1, last_column))
+            samples[i, j] = min(z, np.float32(0))
+            left, right = index(columns[j]), index(min(columns[j] + 1, last_column))
             nearby = body[upper, left] + body[upper, right] + body[lower, left] + body[lower, right]
-            if z == 0 or nearby == 0:
+            if z <= 0 or nearby == 0:
                 continue
-            to_body = to_room = np.float32(1e9)
+            to_body = to_room = far
             for corner in ((upper, left), (upper, right), (lower, left), (lower, right)):
-                if body[corner] > 0:
-                    to_body = min(to_body, abs(body[corner] - z))
-                elif room[corner] > 0:
-                    to_room = min(to_room, abs(room[corner] - z))
-            if to_body > link_mm(z, pitch) or to_room < to_body:
-                continue
-            # A flying pixel hangs between two surfaces, unlike its neighbour on either side.
-            x = index(xs[j])
-            west = depth[y, index(max(xs[j] - 1, 0))] - z
-            east = depth[y, index(min(xs[j] + 1, width - 1))] - z
-            north = depth[index(max(ys[i] - 1, 0)), x] - z
-            south = depth[index(min(ys[i] + 1, height - 1)), x] - z
-            apart = noise_mm(z)
-            if west * east < 0 and apart < min(abs(west), abs(east)) and min(west, east) > -z:
-                continue
-            if north * south < 0 and apart < min(abs(north), abs(south)) and min(north, south) > -z:
-                continue
-            samples[i, j] = z
+                own, behind = body[corner], room[corner]
+                to_body = min(to_body, abs(own - z) if own > 0 else far)
+                to_room = min(to_room, abs(behind - z) if (own <= 0) & (behind > 0) else far)
+            if to_body <= link_mm(z, pitch) and to_body <= to_room:
+                samples[i, j] = z
+
+
+@kernel
+def _is_between(z: np.float32, one: np.uint16, other: np.uint16) -> bool:
+    """A flying pixel hangs between two surfaces, unlike its neighbour on either side."""
+    near, far, apart = np.float32(min(one, other)), np.float32(max(one, other)), noise_mm(z)
+    return bool((near > 0) & (z - near > apart) & (far - z > apart))
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+import cv2
 import numpy as np
 
 from kinetrace.core.frame import Frame, Intrinsics
@@ -79,7 +80,7 @@ class _View:
 
     def step(self, depth: np.ndarray, elapsed_s: float) -> Scene:
         cells = self.lattice.cells(depth)
-        filled_cells = int(np.count_nonzero(cells > 0))
+        filled_cells = cv2.countNonZero(cells)
         if filled_cells <= _MIN_FILLED_SHARE * cells.size:
             self._blank_s += elapsed_s
             self._targets.wait(self._blank_s)

@@ -77,17 +77,19 @@ class Background:
         """body: people's depth in the previous frame, and 0 elsewhere."""
         self.age_s += elapsed_s
         changed, marks = np.zeros((2, *cells.shape), np.uint8)
+        unclear = np.empty(cells.size, bool)
         gain = self._noise.gain
         seen, noise = _screen(
             cells.ravel(),
             self.depth.ravel(),
             self._layers[_LAST].ravel(),
             self.still_s.ravel(),
-            changed.ravel(),
+            unclear,
             gain,
             np.float32(elapsed_s),
         )
         counts = _judge(
+            unclear.nonzero()[0],
             cells,
             body,
             self._layers,
@@ -116,17 +118,12 @@ class Background:
         closed = np.zeros(body.shape, np.float32)
         closed[box] = cv2.morphologyEx(body[box], cv2.MORPH_CLOSE, _GAP)
         held = closed if rivals is None else np.maximum(closed, rivals)
-        warming_up = self.age_s < _WARM_UP_S
-        _learn(
-            cells,
-            held,
-            self._layers,
-            self.still_s,
-            self.guessed,
-            self._noise.gain,
-            elapsed_s,
-            warming_up,
-        )
+        layers, flat = self._layers.reshape(len(self._layers), -1), (cells.ravel(), held.ravel())
+        guessed, gain, rest = self.guessed.ravel(), self._noise.gain, np.empty(cells.size, bool)
+        _refresh(*flat, layers, guessed, gain, np.float32(elapsed_s), rest)
+        is_warming_up = self.age_s < _WARM_UP_S
+        still_s = self.still_s.ravel()
+        _learn(rest.nonzero()[0], *flat, layers, still_s, guessed, gain, elapsed_s, is_warming_up)
 
     def release(self, body: np.ndarray, everybody: np.ndarray) -> None:
         """Take a newly found person out of the room, and guess what lies behind them."""
@@ -169,6 +166,7 @@ def _screen(
 
 @kernel
 def _judge(
+    unclear: np.ndarray,
     cells: np.ndarray,
     body: np.ndarray,
     layers: np.ndarray,
@@ -179,48 +177,72 @@ def _judge(
     changed: np.ndarray,
     marks: np.ndarray,
 ) -> tuple[int, int, int]:
-    """Clear the flags of cells that are room after all. Counts nearer, shifted, farther cells."""
+    """Flag those of the unclear cells that are not room. Counts nearer, shifted, farther ones."""
     rows, columns = cells.shape
     far = layers[_FAR]
     nearer = shifted = farther = 0
-    for row in range(rows):
-        for column in range(columns):
-            if not changed[row, column]:
+    for cell in unclear:
+        row, column = np.uint32(cell) // np.uint32(columns), np.uint32(cell) % np.uint32(columns)
+        z = cells[row, column]
+        tolerance = gain * noise_mm(z)
+        ahead, from_body = far[row, column] - z, abs(body[row, column] - z)
+        if from_body > min(2 * tolerance, abs(ahead)):
+            if abs(ahead) < tolerance:
                 continue
-            changed[row, column] = 0
-            z = cells[row, column]
-            tolerance = gain * noise_mm(z)
-            ahead, from_body = far[row, column] - z, abs(body[row, column] - z)
-            if from_body > min(2 * tolerance, abs(ahead)):
-                if abs(ahead) < tolerance:
-                    continue
-                is_settled = layers[_NEAR_AGE, row, column] > SETTLE_S
-                if is_settled and abs(layers[_NEAR, row, column] - z) < tolerance:
-                    continue
-                is_known = far[row, column] > 0
-                shifted += is_known and abs(ahead) < 0.1 * z
-                if is_known and ahead < 0:
-                    farther += body[row, column] == 0
-                    continue
-                # Edges wander by a cell, so the neighbours' room counts too.
-                is_room = False
-                for r in range(max(row - 1, 0), min(row + 2, rows)):
-                    for c in range(max(column - 1, 0), min(column + 2, columns)):
-                        is_room |= abs(far[r, c] - z) < _STAYING * tolerance
-                if is_room:
-                    continue
-                nearer += 1
-            if not floor_band[0, row, column] < z < floor_band[1, row, column]:
-                changed[row, column] = 1
-                is_stirred = still_s[row, column] < _LATELY_S
-                marks[row, column] = (
-                    (from_body < STEP_MM) + 2 * is_stirred + 4 * guessed[row, column]
-                )
+            is_settled = layers[_NEAR_AGE, row, column] > SETTLE_S
+            if is_settled and abs(layers[_NEAR, row, column] - z) < tolerance:
+                continue
+            is_known = far[row, column] > 0
+            shifted += is_known and abs(ahead) < 0.1 * z
+            if is_known and ahead < 0:
+                farther += body[row, column] == 0
+                continue
+            # Edges wander by a cell, so the neighbours' room counts too.
+            is_room = False
+            for r in range(max(np.int64(row) - 1, 0), min(np.int64(row) + 2, rows)):
+                for c in range(max(np.int64(column) - 1, 0), min(np.int64(column) + 2, columns)):
+                    is_room |= abs(far[r, c] - z) < _STAYING * tolerance
+            if is_room:
+                continue
+            nearer += 1
+        if not floor_band[0, row, column] < z < floor_band[1, row, column]:
+            changed[row, column] = 1
+            is_stirred = still_s[row, column] < _LATELY_S
+            marks[row, column] = (from_body < STEP_MM) + 2 * is_stirred + 4 * guessed[row, column]
     return nearer, shifted, farther
 
 
 @kernel
+def _refresh(
+    cells: np.ndarray,
+    body: np.ndarray,
+    layers: np.ndarray,
+    guessed: np.ndarray,
+    gain: np.float32,
+    elapsed_s: np.float32,
+    rest: np.ndarray,
+) -> None:
+    """Age the holes, and follow the cells that show the far layer. Flags the rest for `_learn`."""
+    far, near, hole_s, zero = layers[_FAR], layers[_NEAR], layers[_HOLE_AGE], np.float32(0)
+    for n in range(len(cells)):
+        hole_s[n] = hole_s[n] + elapsed_s if cells[n] == zero else zero
+    for n in range(len(cells)):
+        z = cells[n]
+        tolerance, ahead = gain * noise_mm(z), far[n] - z
+        is_plain = (z >= body[n] + tolerance) & (abs(ahead) < tolerance)
+        is_plain &= (near[n] == zero) & (guessed[n] == 0)
+        rest[n] = not is_plain
+        far[n] -= _far_step(ahead) if is_plain else zero
+
+
+@kernel
+def _far_step(ahead: np.float32) -> np.float32:
+    return np.float32(0.075) * ahead - np.float32(0.025) * abs(ahead)  # Twice as quickly backwards
+
+
+@kernel
 def _learn(
+    chosen: np.ndarray,
     cells: np.ndarray,
     body: np.ndarray,
     layers: np.ndarray,
@@ -232,46 +254,43 @@ def _learn(
 ) -> None:
     far, near, hole_s = layers[_FAR], layers[_NEAR], layers[_HOLE_AGE]
     near_age_s, near_gap_s, last_body = layers[_NEAR_AGE], layers[_NEAR_GAP], layers[_LAST_BODY]
-    for row in range(cells.shape[0]):
-        for column in range(cells.shape[1]):
-            at = row, column
-            z = cells[at]
-            if z == 0:
-                hole_s[at] += elapsed_s
-                if hole_s[at] > _HOLE_FORGET_S:
-                    far[at] = near[at] = near_age_s[at] = 0
-                continue
-            hole_s[at] = 0
-            tolerance = gain * noise_mm(z)
-            ahead = far[at] - z
-            if z < body[at] + tolerance:
-                if z > body[at] - 2 * tolerance:
-                    last_body[at] = max(z, last_body[at] * guessed[at])
-                    near[at] = near_age_s[at] = 0
-                    if far[at] > 0 and ahead < 0.3 * tolerance:
-                        far[at], guessed[at] = 0, True
-                continue
-            if abs(ahead) < tolerance:
-                far[at] -= 0.075 * ahead - 0.025 * abs(ahead)  # Twice as quickly backwards
-                guessed[at] = False
-            elif (
-                (guessed[at] and z > last_body[at] + tolerance)
-                or (far[at] == 0 and warming_up and not guessed[at])
-                or (far[at] > 0 and ahead < 0 and still_s[at] > _UNCOVER_S)
-            ):
-                far[at], guessed[at] = z, False
-            elif near[at] == 0 or (still_s[at] > SETTLE_S and abs(near[at] - z) > tolerance):
-                near[at], near_age_s[at], near_gap_s[at] = z, 0, 0
-            if near[at] == 0:
-                continue
-            if abs(near[at] - z) < tolerance:
-                near[at] += 0.1 * (z - near[at])
-                near_age_s[at] += elapsed_s + near_gap_s[at]
-                near_gap_s[at] = 0
-            elif z > near[at] or near_age_s[at] < SETTLE_S:
-                near_gap_s[at] += elapsed_s
-                if near_gap_s[at] > _FORGET_S:
-                    near[at] = near_age_s[at] = 0
+    for cell in chosen:
+        at = np.uint32(cell)
+        z = cells[at]
+        if z == 0:
+            if hole_s[at] > _HOLE_FORGET_S:
+                far[at] = near[at] = near_age_s[at] = 0
+            continue
+        tolerance = gain * noise_mm(z)
+        ahead = far[at] - z
+        if z < body[at] + tolerance:
+            if z > body[at] - 2 * tolerance:
+                last_body[at] = max(z, last_body[at] * guessed[at])
+                near[at] = near_age_s[at] = 0
+                if far[at] > 0 and ahead < 0.3 * tolerance:
+                    far[at], guessed[at] = 0, True
+            continue
+        if abs(ahead) < tolerance:
+            far[at] -= _far_step(ahead)
+            guessed[at] = False
+        elif (
+            (guessed[at] and z > last_body[at] + tolerance)
+            or (far[at] == 0 and warming_up and not guessed[at])
+            or (far[at] > 0 and ahead < 0 and still_s[at] > _UNCOVER_S)
+        ):
+            far[at], guessed[at] = z, False
+        elif near[at] == 0 or (still_s[at] > SETTLE_S and abs(near[at] - z) > tolerance):
+            near[at], near_age_s[at], near_gap_s[at] = z, 0, 0
+        if near[at] == 0:
+            continue
+        if abs(near[at] - z) < tolerance:
+            near[at] += 0.1 * (z - near[at])
+            near_age_s[at] += elapsed_s + near_gap_s[at]
+            near_gap_s[at] = 0
+        elif z > near[at] or near_age_s[at] < SETTLE_S:
+            near_gap_s[at] += elapsed_s
+            if near_gap_s[at] > _FORGET_S:
+                near[at] = near_age_s[at] = 0
 
 
 @kernel

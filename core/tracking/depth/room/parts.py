@@ -9,7 +9,7 @@ import numpy as np
 from kinetrace.core.tracking.depth.build import LIMB_M2, MIN_TRUNK_M2, REACH_MM
 from kinetrace.core.tracking.depth.lattice import Lattice
 from kinetrace.core.tracking.depth.owners import share_out
-from kinetrace.core.tracking.depth.pieces import Piece, centres_of, mask_of
+from kinetrace.core.tracking.depth.pieces import Piece, mask_of
 from kinetrace.core.tracking.depth.room.background import Comparison
 from kinetrace.core.tracking.depth.targets import Target
 
@@ -53,71 +53,72 @@ def sort_parts(
     labels, pieces = share_out(
         cells, comparison.changed, comparison.marks, targets, rivals, lattice, rotation
     )
-    is_rival = pieces["kind"] > len(targets)
-    is_left = np.ones(len(pieces), bool)
+    # There are only a few, for which plain numbers are far quicker than arrays.
+    left, rival_kind = [Piece(*fields) for fields in pieces.tolist()], len(targets) + 1
     people = []
     for kind, target in enumerate(targets, 1):
-        offered = np.flatnonzero(is_left & (is_rival | (pieces["kind"] == kind)))
-        own = offered[_body(pieces[offered], is_rival[offered], target, lattice, rotation)]
-        if rivals is not None and len(own):
+        offered = [piece for piece in left if piece.kind in (kind, rival_kind)]
+        own = _body(offered, rival_kind, target, lattice, rotation)
+        if rivals is not None:
             # With someone else about, what shows behind the person is more likely them.
-            is_near = pieces["z"][own] < pieces["z"][own[0]] + _BACK_MM
-            own = own[is_near | (pieces["shares"][own, 0] > _SURELY)]
-        is_left[own] = False
-        people.append(mask_of(labels, pieces[own]) if len(own) else None)
-    is_large = pieces["area_m2"] > np.where(is_rival, _RIVAL_PART_M2, LIMB_M2)
-    others = is_left & is_large & (pieces["shares"][:, 1] > _ASTIR)
-    return Parts(people, mask_of(labels, pieces[others]) if others.any() else None)
+            own = [piece for piece in own if piece.z < own[0].z + _BACK_MM or piece.kept > _SURELY]
+        taken = {piece.label for piece in own}
+        left = [piece for piece in left if piece.label not in taken]
+        people.append(mask_of(labels, taken) if taken else None)
+    others = [
+        piece.label
+        for piece in left
+        if piece.area_m2 > (_RIVAL_PART_M2 if piece.kind == rival_kind else LIMB_M2)
+        and piece.stirred > _ASTIR
+    ]
+    return Parts(people, mask_of(labels, others) if others else None)
 
 
 def _body(
-    pieces: np.ndarray, is_rival: np.ndarray, target: Target, lattice: Lattice, rotation: np.ndarray
-) -> list[int]:
-    """The places of the target's trunk, then of what depth jumps, holes or furniture cut off."""
-    index = _trunk(pieces, is_rival, target)
-    if index is None:
+    pieces: list[Piece], rival_kind: int, target: Target, lattice: Lattice, rotation: np.ndarray
+) -> list[Piece]:
+    """The target's trunk, then what depth jumps, holes or furniture cut off."""
+    trunk = _trunk(pieces, rival_kind, target)
+    if trunk is None:
         return []
-    if len(pieces) == 1:
-        return [index]
-    # There are only a few, for which plain numbers are far quicker than arrays.
-    listed = [Piece(*fields) for fields in pieces.tolist()]
-    trunk, centres = listed[index], centres_of(pieces, rotation)
-    offsets = (centres - centres[:, index, None]).T.tolist()
-    own = [index]
-    for n, (piece, (aside, above, behind)) in enumerate(zip(listed, offsets, strict=True)):
+    own, axes = [trunk], rotation.tolist()
+    for piece in pieces:
+        if piece is trunk:
+            continue
+        offset = piece.x - trunk.x, piece.y - trunk.y, piece.z - trunk.z
+        aside, above, behind = (math.sumprod(axis, offset) for axis in axes)
+        is_rival = piece.kind == rival_kind
         is_flank = target.is_shaded and abs(aside) < _FLANKS_MM and abs(behind) < IN_LINE_MM
-        is_flank &= piece.shares[1] > _LIVELY or piece.shares[0] > _MOSTLY
-        if n != index and (
-            (is_flank and not is_rival[n])
-            or _belongs(piece, is_rival[n], trunk, lattice.pitch, aside, above, behind)
-        ):
-            own.append(n)
+        is_flank &= not is_rival and (piece.stirred > _LIVELY or piece.kept > _MOSTLY)
+        if is_flank or _belongs(piece, is_rival, trunk, lattice.pitch, aside, above, behind):
+            own.append(piece)
     return own
 
 
-def _trunk(pieces: np.ndarray, is_rival: np.ndarray, target: Target) -> int | None:
-    if not len(pieces):
-        return None
-    area = pieces["area_m2"]
-    kept, stirred, _ = pieces["shares"].T
-    if len(pieces) == 1 and kept[0] > 0 and not is_rival[0]:
-        return 0 if area[0] > MIN_TRUNK_M2 else None
+def _trunk(pieces: list[Piece], rival_kind: int, target: Target) -> Piece | None:
+    own = [piece for piece in pieces if piece.kind != rival_kind]
     # When a person parts from a chair, they are the piece that moves, or else the higher one.
-    claim = kept * area * ~is_rival * (1 + np.minimum(_MOTION_GAIN * stirred, _MOTION_BONUS))
-    claim *= 1 + _HEIGHT_BONUS * (
-        pieces["top"] <= pieces["top"][claim >= _PARTLY * claim.max()].min()
-    )
-    index = int(claim.argmax())
-    if claim[index] > 0 and area[index] > MIN_TRUNK_M2:
-        return index
-    if claim[index] > 0 and not target.is_shaded:
-        return None
-    aside, behind = pieces["x"] - target.centre[0], pieces["z"] - target.centre[2]
-    if target.is_shaded:
-        aside = aside * _STEP_AWAY_MM / _PAST_ANOTHER_MM
-    is_large = area > (MIN_TRUNK_M2 if target.is_shaded else LIMB_M2)
-    distance = np.where(is_large & ~is_rival, np.hypot(aside, behind), np.inf)
-    return int(distance.argmin()) if distance.min() < _STEP_AWAY_MM else None
+    claims = {
+        piece: piece.kept * piece.area_m2 * (1 + min(_MOTION_GAIN * piece.stirred, _MOTION_BONUS))
+        for piece in own
+        if piece.kept > 0
+    }
+    if claims:
+        least = _PARTLY * max(claims.values())
+        top = min(piece.top for piece, claim in claims.items() if claim >= least)
+        best = max(claims, key=lambda one: claims[one] * (1 + _HEIGHT_BONUS * (one.top <= top)))
+        if best.area_m2 > MIN_TRUNK_M2:
+            return best
+        if len(pieces) == 1 or not target.is_shaded:
+            return None
+    travel = _STEP_AWAY_MM / _PAST_ANOTHER_MM if target.is_shaded else 1
+    distances = {
+        piece: math.hypot(travel * (piece.x - target.centre[0]), piece.z - target.centre[2])
+        for piece in own
+        if piece.area_m2 > (MIN_TRUNK_M2 if target.is_shaded else LIMB_M2)
+    }
+    nearest = min(distances, key=distances.__getitem__, default=None)
+    return nearest if nearest and distances[nearest] < _STEP_AWAY_MM else None
 
 
 def _belongs(
@@ -129,7 +130,7 @@ def _belongs(
     above: float,
     behind: float,
 ) -> bool:
-    kept, stirred, unproven = piece.shares.tolist()
+    kept, stirred, unproven = piece.kept, piece.stirred, piece.unproven
     cell_mm = pitch * trunk.z
     gap_mm = cell_mm * max(
         piece.left - trunk.right,

@@ -166,7 +166,7 @@ class Search:
             )
             if (owners := owners & (aside < _HAND_ASIDE_MM)).any():
                 chosen[np.where(owners, aside, np.inf).argmin()] = True
-        return mask_of(self._labels, objects[chosen])
+        return mask_of(self._labels, objects["label"][chosen])
 
     def _loose_parts(self, body: np.ndarray, head_height_mm: float) -> np.ndarray:
         """Hands in front of the chest or the face, and legs that show under a desk."""
@@ -193,7 +193,7 @@ class Search:
             & (np.hypot(aside, ahead) < IN_LINE_MM)
             & (y > head_height_mm - _FEET_BELOW_HEAD_MM)
         )
-        return mask_of(self._labels, objects[is_hand | is_leg])
+        return mask_of(self._labels, objects["label"][is_hand | is_leg])
 
     def _stands_over_floor(self, distance_mm: float) -> bool:
         """Whether the floor reaches this far. If it does not, it may be a desk in front."""
