@@ -12,7 +12,7 @@ def map_on_all_cores[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], stage: str, progress: Progress
 ) -> Generator[Result]:
     """Results in the items' order. Work runs only a little ahead, so that it stops promptly."""
-    workers = os.cpu_count() or 1
+    workers = os.process_cpu_count() or 1
     running: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(workers, thread_name_prefix="kinetrace-batch")
     try:

@@ -11,7 +11,7 @@ from kinetrace.core.features.landmarks import BodyPart, action, describe_moments
 from kinetrace.core.features.windows import describe_for_spotting
 from kinetrace.core.representation.landmarks.poses import PoseNormaliser
 from kinetrace.core.representation.sampler import sample_all
-from kinetrace.core.representation.samples import Observation
+from kinetrace.core.representation.samples import Observation, SampleRun
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -38,7 +38,9 @@ def assert_same_vector(found, wanted):
 def test_features_are_those_of_the_first_release(pinned):
     _, samples, golden = pinned
     np.testing.assert_allclose([sample.energy for sample in samples], golden["energy"], atol=1e-3)
-    assert_same_vector(describe_for_spotting(samples, np.array([0, 8])), golden["windows"])
+    assert_same_vector(
+        describe_for_spotting(SampleRun.of(samples), np.array([0, 8])), golden["windows"]
+    )
     names = [key.removeprefix("features.") for key in golden if key.startswith("features.")]
     assert "default" in names
     for name in names:

@@ -258,6 +258,6 @@ def _classify(model: Model, source: FileSource, still_working: Callable[[], None
     from kinetrace.core.evaluation.reports import classify_take
     from kinetrace.core.training.reading.takes import takes_of
 
-    clip = Example(Path(source.name), lambda: source, (Label(0, math.inf, ""),))
+    clip = Example(Path(source.name), source.sampled, (Label(0, math.inf, ""),))
     take = takes_of(clip, None, still_working)[0]
     return classify_take(model, take) if take.action_s else None

@@ -63,8 +63,7 @@ class Elm:
     def __post_init__(self) -> None:
         for name in ("axes", "hidden_weights", "output_weights"):
             object.__setattr__(self, name, np.asfortranarray(getattr(self, name)))
-        # Taking the mean away afterwards leaves the features' zeros, which `product` skips.
-        object.__setattr__(self, "_origin", -np.einsum("af,f->a", self.axes, self.mean))
+        object.__setattr__(self, "_origin", Reduced(self.mean, self.axes).origin)
 
     @classmethod
     def fit(

@@ -19,6 +19,11 @@ class Reduced:
     mean: np.ndarray
     axes: np.ndarray
 
+    @property
+    def origin(self) -> np.ndarray:
+        """What zeros reduce to. Adding it afterwards leaves the zeros, which `product` skips."""
+        return -np.einsum("af,f->a", self.axes, self.mean)
+
     def reduce(self, features: np.ndarray) -> np.ndarray:
         batches = chunks(np.arange(len(features)))
         reduced = [product(features[rows] - self.mean, self.axes) for rows in batches]

@@ -75,7 +75,7 @@ def try_model(
 
 def _play(model: Model, example: Example, tuning: Tuning) -> Trial:
     recognizer = Recognizer(model, tuning)
-    events = sorted(recognizer.events(example.read()), key=lambda one: one.start + one.end)
+    events = sorted(recognizer.events(example.sampled()), key=lambda one: one.start + one.end)
     actions = [label for label in example.labels if label.label != NOTHING]
     middles = [(event.start + event.end) / 2 for event in events]
     answers = [(action.label, _answer(action, events, middles)) for action in actions]

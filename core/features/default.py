@@ -12,7 +12,7 @@ from kinetrace.core.representation.motion.gradients import CELLS, FACES
 from kinetrace.core.representation.motion.history import fade
 from kinetrace.core.representation.motion.moments import log_hu_moments
 from kinetrace.core.representation.motion.placement import GRID
-from kinetrace.core.representation.samples import Sample
+from kinetrace.core.representation.samples import Sample, SampleRun
 from kinetrace.core.timing import SAMPLE_S
 
 _PARTS = 3
@@ -31,23 +31,18 @@ _NOISE_SHARE = 0.09  # Of the window's highest energy
 
 
 def describe(samples: Sequence[Sample]) -> np.ndarray:
-    whole = describe_windows(samples, np.zeros(1, np.int64))[0]
+    whole = describe_windows(SampleRun.of(samples), np.zeros(1, np.int64))[0]
     return np.concatenate([whole, _PATH_WEIGHT * hand_path.describe(samples)])
 
 
-def describe_windows(samples: Sequence[Sample], starts: np.ndarray) -> np.ndarray:
+def describe_windows(run: SampleRun, starts: np.ndarray) -> np.ndarray:
     """One row for each window that runs from an index in `starts` to the last sample.
 
     The hand's path is left out: it helps to name an action, but not enough to find one.
     """
     features = np.zeros((len(starts), SIZE), np.float32)
     _describe_windows(
-        np.array([sample.histogram for sample in samples]),
-        np.array([sample.energy for sample in samples]),
-        np.array([sample.time for sample in samples]),
-        samples[-1].ages_s,
-        starts,
-        features,
+        run.histograms, run.energy, run.times, run.samples[-1].ages_s, starts, features
     )
     return features
 

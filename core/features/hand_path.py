@@ -1,6 +1,6 @@
 """The path of whatever leads the movement, which is usually a hand.
 
-HOG3D sees which parts of space move. Circles, crosses and samples all move the same parts, and
+HOG3D sees which parts of space move. Circles, crosses and ticks all move the same parts, and
 differ in where on the figure the hand goes which way.
 """
 
@@ -18,6 +18,7 @@ _DIRECTIONS = np.vstack(
     [np.c_[np.cos(_ANGLES), np.sin(_ANGLES), np.zeros(8)], [[0, 0, 1], [0, 0, -1]]]
 )
 _CELLS_PER_BRIGHTNESS = 10.0
+_LEAST_GAIN = 0.02
 _LONGEST_STEP_CELLS = 6.0  # A longer one is a jump from one hand to the other
 
 
@@ -47,9 +48,12 @@ def _tip(front: np.ndarray, first_front: np.ndarray) -> tuple[float, float, floa
     """Where the front view has gained most since the start (x, y, nearness), and how much."""
     total, x, y, nearness, most = 1e-12, 0.0, 0.0, 0.0, 0.0
     for row in range(front.shape[0]):
+        gains = 0
         for column in range(front.shape[1]):
+            gains += front[row, column] - first_front[row, column] > np.float32(_LEAST_GAIN)
+        for column in range(front.shape[1] if gains else 0):
             gain = front[row, column] - first_front[row, column]
-            if gain > 0.02:
+            if gain > _LEAST_GAIN:
                 weight = gain**6
                 total, most = total + weight, max(most, gain)
                 x, y = x + weight * column, y + weight * row

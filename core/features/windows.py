@@ -1,7 +1,6 @@
 """The few stretches, ending now, that may be an action, and their description for the spotter."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from kinetrace.core.features import default
 from kinetrace.core.jit import kernel
 from kinetrace.core.representation.motion.placement import GRID
-from kinetrace.core.representation.samples import REST_ENERGY, Sample
+from kinetrace.core.representation.samples import REST_ENERGY, SampleRun
 
 LONGEST_S = 6.5
 # One window starts in each band between these ages, at the band's stillest moment.
@@ -27,7 +26,7 @@ SIZE = default.SIZE + _POSE_SIZE + _END_SIGNS
 
 
 class Windows(NamedTuple):
-    """Indices into a run of samples: where each window starts, and the last sample that moved."""
+    """Indices into a run of samples: where each window starts, latest first; the last to move."""
 
     starts: np.ndarray
     last_moving: int
@@ -81,16 +80,14 @@ def _find_windows(times: np.ndarray, energy: np.ndarray) -> tuple[np.ndarray, in
     return starts[:count], last
 
 
-def describe_for_spotting(samples: Sequence[Sample], starts: np.ndarray) -> np.ndarray:
+def describe_for_spotting(run: SampleRun, starts: np.ndarray) -> np.ndarray:
     """The default features of each window, and the signs of whether its movement is over."""
-    first = int(starts.min())
-    samples, starts = samples[first:], starts - first
-    energy = np.array([sample.energy for sample in samples])
-    signs = np.zeros((len(starts), _POSE_SIZE + _END_SIGNS), np.float32)
-    for row, start in zip(signs, starts.tolist(), strict=True):
-        duration_s = samples[-1].time - samples[start].time
-        _signs(samples[start].views_before, samples[-1].views, energy[start:], duration_s, row)
-    return np.hstack([default.describe_windows(samples, starts), signs])
+    rows, last = np.zeros((len(starts), SIZE), np.float32), run.samples[-1]
+    rows[:, : default.SIZE] = default.describe_windows(run, starts)
+    for row, start in zip(rows, starts.tolist(), strict=True):
+        first, signs = run.samples[start], row[default.SIZE :]
+        _signs(first.views_before, last.views, run.energy[start:], last.time - first.time, signs)
+    return rows
 
 
 @kernel

@@ -24,7 +24,7 @@ from kinetrace.core.models.model import Model, Vocabulary
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.representation import LANDMARKS, MOTION_HISTORY
 from kinetrace.core.representation.sampler import trial_samples
-from kinetrace.core.representation.samples import even_poses
+from kinetrace.core.representation.samples import SampleRun, even_poses
 
 FORMAT_VERSION = 2
 _FORMAT_NAME = "kinetrace-model"
@@ -176,7 +176,10 @@ def _try_out(vocabulary: Vocabulary) -> None:
     ]
     if vocabulary.spotter:
         answers.append(
-            (vocabulary.spotter.scores(describe_for_spotting(samples, first)), 2 * count)
+            (
+                vocabulary.spotter.scores(describe_for_spotting(SampleRun.of(samples), first)),
+                2 * count,
+            )
         )
     if vocabulary.classifier and vocabulary.prototypes:
         features, usual = describe_action(samples, vocabulary.recipe, vocabulary.representations)

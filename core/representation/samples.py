@@ -1,6 +1,6 @@
 """What goes into a representation, and what comes out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -73,6 +73,30 @@ class Sample:
     @property
     def has_motion(self) -> bool:
         return self.views is not _NO_VIEWS
+
+
+@dataclass(frozen=True, slots=True)
+class SampleRun:
+    """Samples in a row, with what kernels read of them as arrays. Slicing it copies no array."""
+
+    samples: Sequence[Sample]
+    times: np.ndarray
+    energy: np.ndarray
+    histograms: np.ndarray
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample]) -> Self:
+        return cls(
+            samples,
+            np.array([sample.time for sample in samples]),
+            np.array([sample.energy for sample in samples]),
+            np.array([sample.histogram for sample in samples]),
+        )
+
+    def __getitem__(self, part: slice) -> SampleRun:
+        return SampleRun(
+            self.samples[part], self.times[part], self.energy[part], self.histograms[part]
+        )
 
 
 def even_poses(samples: Iterable[Sample]) -> np.ndarray:

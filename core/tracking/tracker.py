@@ -39,18 +39,17 @@ TRACKERS: dict[Modality, Callable[[], SourceTracker]] = {
 class Tracker:
     """Checks each frame, and finds the people in it with the tracker that suits the source.
 
-    It looks about 15 times a second. With `every_depth_frame` it looks at all depth frames, which
-    lets training vary the pace.
+    It looks about 15 times a second.
 
     scene: the latest that was seen.
     time: of the latest frame.
     """
 
-    def __init__(self, trust_scale: bool = False, every_depth_frame: bool = False) -> None:
+    def __init__(self, trust_scale: bool = False) -> None:
         self.modality: Modality | None = None
         self.scene = Scene(problem=Problem.NOBODY)
         self.time = 0.0
-        self._trust_scale, self._every_depth_frame = trust_scale, every_depth_frame
+        self._trust_scale = trust_scale
         self._looked_at = -math.inf
         self._tracker: SourceTracker | None = None
         self._reads_poses = False
@@ -73,8 +72,7 @@ class Tracker:
         self.time = round(float(frame.time), 3)
         if abs(self.time - self._looked_at) >= _DROP_OUT_S:
             self._roster.clear()
-        is_between = self._looked_at <= self.time and not is_due(self.time, self._looked_at)
-        if is_between and not (self._every_depth_frame and frame.depth is not None):
+        if self._looked_at <= self.time and not is_due(self.time, self._looked_at):
             return False
         scene = self._tracker.step(replace(frame, time=self.time, depth=_whole_mm(frame)), scope)
         if scene.scale_doubt and not self._trust_scale:

@@ -3,9 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from kinetrace.core.events import Label
 from kinetrace.core.frame import Frame
+
+
+@runtime_checkable
+class Sampling(Protocol):
+    def sampled(self) -> Iterable[Frame]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +30,10 @@ class Example:
     labels: tuple[Label, ...]
     take_number: int | None = None
     read_with: str = ""
+
+    def sampled(self) -> Iterable[Frame]:
+        """At least the frames that a tracker looks at. A file need not decode the others."""
+        return self.read.sampled() if isinstance(self.read, Sampling) else self.read()
 
     @property
     def is_trimmed(self) -> bool:

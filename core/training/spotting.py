@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import batched, chain, islice
 
 import numpy as np
 
@@ -39,6 +39,7 @@ _ROUNDS = 6  # Each take is augmented this many times, within these totals
 _FEWEST_COPIES, _MOST_COPIES = 160, 12_000
 _MOST_NODES = 4096
 _MOST_STREAMS_FOR_AXES = 80
+_STREAMS_A_BATCH = 24
 _TAKES_A_STREAM = 5
 _NEGATIVES_A_TAKE = 0.2
 _DRAWN_OUT_SHARE = 0.6
@@ -122,10 +123,16 @@ def _augment(
         if len(windows) < 2:
             raise KinetraceError("The takes move too little to be spotted. Make larger gestures.")
         reduction = elm_reduction(windows, spotter_recipe)
-        return reduction, [
-            replace(each, windows=product(each.windows - reduction.mean, reduction.axes))
-            for each in chain(first, all_)
-        ]
+        # In batches, during which the other threads rest and leave the cores to BLAS.
+        batches = chain([first], batched(all_, _STREAMS_A_BATCH, strict=False))
+        return reduction, [each for batch in batches for each in _reduced(batch, reduction)]
+
+
+def _reduced(rows: Sequence[_Rows], reduction: Reduced) -> list[_Rows]:
+    windows = np.concatenate([each.windows for each in rows])
+    windows = product(windows, reduction.axes, reduction.origin)
+    parts = np.split(windows, np.cumsum([len(each.windows) for each in rows])[:-1])
+    return [replace(each, windows=part) for each, part in zip(rows, parts, strict=True)]
 
 
 def _non_gestures(

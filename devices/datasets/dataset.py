@@ -1,7 +1,7 @@
 """Labelled files, gathered."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -47,8 +47,14 @@ class FileFrames:
     notices: list[str] = field(default_factory=list, compare=False)
 
     def __call__(self) -> Iterator[Frame]:
+        return self._read(iter)
+
+    def sampled(self) -> Iterator[Frame]:
+        return self._read(FileSource.sampled)
+
+    def _read(self, frames_of: Callable[[FileSource], Iterator[Frame]]) -> Iterator[Frame]:
         with self.open() as source:
-            yield from source
+            yield from frames_of(source)
             self.notices[:] = source.notices
 
     def open(self) -> FileSource:

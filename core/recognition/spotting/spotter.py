@@ -8,7 +8,7 @@ from kinetrace.core.models.model import Model, first_sure
 from kinetrace.core.models.scores import USUAL_LEAST_SCORE
 from kinetrace.core.recognition.detection import TOP_COUNT
 from kinetrace.core.recognition.spotting.decider import Decider, Spot
-from kinetrace.core.representation.samples import Sample
+from kinetrace.core.representation.samples import Sample, SampleRun
 from kinetrace.core.representation.segments import without_strays
 
 _KEPT_S = LONGEST_S + 1.5
@@ -71,7 +71,10 @@ class Spotter:
         if len(starts) == 0:
             self._decider.observe_nothing()
             return None
-        scores = self._score(describe_for_spotting(self._samples, starts))
+        first = int(starts[-1])
+        scores = self._score(
+            describe_for_spotting(SampleRun.of(self._samples[first:]), starts - first)
+        )
         self.top = self._best_labels(np.concatenate(scores, axis=2).sum(axis=1).max(axis=0))
         return self._decider.observe(time, times[starts], float(times[last_moving]), scores)
 

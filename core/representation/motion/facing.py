@@ -74,12 +74,14 @@ def _turn(
     points_mm: np.ndarray, yaw: float, pitch: float, x_mm: float, y_mm: float, z_mm: float
 ) -> np.ndarray:
     turned = np.empty((len(points_mm), 3), np.float32)
-    cos_yaw, sin_yaw = math.cos(yaw), math.sin(yaw)
-    cos_pitch, sin_pitch = math.cos(pitch), math.sin(pitch)
+    single = np.float32
+    cos_yaw, sin_yaw = single(math.cos(yaw)), single(math.sin(yaw))
+    cos_pitch, sin_pitch = single(math.cos(pitch)), single(math.sin(pitch))
+    x0, y0, z0 = single(x_mm), single(y_mm), single(z_mm)
     for n in range(len(points_mm)):
-        x, y, z = points_mm[n, 0] - x_mm, points_mm[n, 1] - y_mm, points_mm[n, 2] - z_mm
+        x, y, z = points_mm[n, 0] - x0, points_mm[n, 1] - y0, points_mm[n, 2] - z0
         x, z = cos_yaw * x + sin_yaw * z, cos_yaw * z - sin_yaw * x
-        turned[n, 0] = x_mm + x
-        turned[n, 1] = y_mm + cos_pitch * y + sin_pitch * z
-        turned[n, 2] = z_mm + cos_pitch * z - sin_pitch * y
+        turned[n, 0] = x0 + x
+        turned[n, 1] = y0 + cos_pitch * y + sin_pitch * z
+        turned[n, 2] = z0 + cos_pitch * z - sin_pitch * y
     return turned

@@ -37,19 +37,20 @@ def _moved_voxels(
 ) -> np.ndarray:
     voxels = np.empty((GRID * GRID, 3), np.int32)
     count = 0
+    has_moved = np.empty(GRID, np.bool_)
+    filled, empty, least = np.float32(_FILLED), np.float32(_EMPTY), np.float32(threshold)
     for row in range(GRID):
-        for column in range(GRID):
-            if cover[row, column] < _FILLED:
+        is_any = False
+        for column in range(GRID):  # Without a branch, so that it vectorises
+            at = row, column
+            is_new = (cover_before[at] < empty) | (abs(depth[at] - depth_before[at]) > least)
+            is_new &= (cover_earlier[at] < empty) | (abs(depth[at] - depth_earlier[at]) > least)
+            has_moved[column] = is_new & (cover[at] >= filled)
+            is_any |= has_moved[column]
+        for column in range(GRID * is_any):
+            if not has_moved[column]:
                 continue
-            here = depth[row, column]
-            was_empty = cover_before[row, column] < _EMPTY
-            if not was_empty and abs(here - depth_before[row, column]) <= threshold:
-                continue
-            if (
-                cover_earlier[row, column] >= _EMPTY
-                and abs(here - depth_earlier[row, column]) <= threshold
-            ):
-                continue
+            here, was_empty = depth[row, column], cover_before[row, column] < empty
             # What moved is the nearer surface, not the chest that a hand has uncovered.
             layer = here if was_empty else min(here, depth_before[row, column])
             voxels[count, 0], voxels[count, 1], voxels[count, 2] = column, row, int(layer + 0.5)

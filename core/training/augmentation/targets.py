@@ -1,4 +1,4 @@
-"""The spotter's lessons: windows of a augmented stream, and what each should score."""
+"""The spotter's lessons: windows of an augmented stream, and what each should score."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from kinetrace.core.features.windows import SIZE, describe_for_spotting, find_windows
 from kinetrace.core.jit import kernel
-from kinetrace.core.representation.samples import REST_ENERGY, Sample
+from kinetrace.core.representation.samples import REST_ENERGY, Sample, SampleRun
 from kinetrace.core.training.augmentation.stream import ActionSpan
 
 # Windows that end with an action are few and decide everything; the rest are many and alike.
@@ -23,8 +23,8 @@ def spotting_targets(
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Features, and (windows, 2 x classes) targets: finished, under way."""
-    times = np.array([sample.time for sample in samples])
-    energy = np.array([sample.energy for sample in samples])
+    run = SampleRun.of(samples)
+    times, energy = run.times, run.energy
     passed = np.concatenate([[0], np.cumsum(np.maximum(energy - REST_ENERGY / 2, 1e-6))])
     table = np.array(
         [
@@ -45,7 +45,7 @@ def spotting_targets(
             continue
         kept = (wanted.max(axis=1) > 0.1) | (rng.random(len(starts)) < _SHARE_OF_BLANKS)
         if kept.any():
-            features.append(describe_for_spotting(samples[:end], starts[kept]))
+            features.append(describe_for_spotting(run[:end], starts[kept]))
             targets.append(wanted[kept])
     return np.concatenate(features), np.concatenate(targets)
 

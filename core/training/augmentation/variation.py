@@ -1,5 +1,6 @@
 """The same performance by another body, before another camera."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -90,17 +91,17 @@ class Variation:
         """The observation as it would be at `time`, with `origin_mm` moved to (0, 0, 0)."""
         points_mm = _transform(
             self.warp.apply(observation.points_mm) if self.warp else observation.points_mm,
-            self.matrix,
-            origin_mm,
+            self.matrix.astype(np.float32),
+            origin_mm.astype(np.float32),
             self.hidden_mm,
             self.limb_cut,
             self.noise_mm,
             _NOISE,
-            int(rng.integers(len(_NOISE))),
+            int(rng.random() * len(_NOISE)),
         )
         if len(points_mm) == 0:
             points_mm = np.zeros((1, 3), np.float32)
-        spacing_mm = observation.spacing_mm * float(np.hypot(*self.matrix[:2, 1]))
+        spacing_mm = observation.spacing_mm * math.hypot(self.matrix[0, 1], self.matrix[1, 1])
         return Observation(
             time, points_mm, spacing_mm, observation.legs_visible and self.hidden_mm < 300
         )
@@ -118,15 +119,18 @@ def _transform(
     noise_from: int,
 ) -> np.ndarray:
     result = np.empty((len(points_mm), 3), np.float32)
-    count, wrap = 0, len(noise) - 1
+    index, wrap = np.uint32, len(noise) - 1  # Unsigned, so that it is not checked for its sign
+    xx, xy, xz = matrix[0, 0], matrix[0, 1], matrix[0, 2]
+    yx, yy, yz = matrix[1, 0], matrix[1, 1], matrix[1, 2]
+    zx, zy, zz = matrix[2, 0], matrix[2, 1], matrix[2, 2]
+    x0, y0, z0 = origin_mm[0], origin_mm[1], origin_mm[2]
+    fray_mm, scatter_mm, count = np.float32(noise_mm / 2), np.float32(noise_mm), index(0)
     for n in range(len(points_mm)):
-        x = points_mm[n, 0] - origin_mm[0]
-        y = points_mm[n, 1] - origin_mm[1]
-        z = points_mm[n, 2] - origin_mm[2]
-        for axis in range(3):
-            scatter = noise[(noise_from + 3 * n + axis) & wrap] * (1.0 if axis == 2 else 0.5)
-            turned = matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2] * z
-            result[count, axis] = turned + noise_mm * scatter
-        is_lost = z < -_REACH_MM and noise[(noise_from - n) & wrap] < limb_cut
-        count += y >= hidden_mm and not is_lost
+        x, y, z = points_mm[n, 0] - x0, points_mm[n, 1] - y0, points_mm[n, 2] - z0
+        at = noise_from + 3 * n
+        result[count, 0] = xx * x + xy * y + xz * z + fray_mm * noise[index(at & wrap)]
+        result[count, 1] = yx * x + yy * y + yz * z + fray_mm * noise[index((at + 1) & wrap)]
+        result[count, 2] = zx * x + zy * y + zz * z + scatter_mm * noise[index((at + 2) & wrap)]
+        is_lost = (z < -_REACH_MM) & (noise[index((noise_from - n) & wrap)] < limb_cut)
+        count = index(count + ((y >= hidden_mm) & (not is_lost)))
     return result[:count]

@@ -17,7 +17,6 @@ from kinetrace.core.representation.sampler import sample_all
 from kinetrace.core.representation.samples import Observation
 from kinetrace.core.tracking.tracker import Tracker
 
-_SHORTEST_INTERVAL_S = 0.027  # Above 30 fps, frames add memory and nothing else
 _FARTHEST_MM = 30_000
 _SAME_PLACE_SHARE = 0.2  # Of the picture's width
 _LANDMARK_SHAPES = {
@@ -114,8 +113,8 @@ class Observed:
 
 
 def read_observations(frames: Iterable[Frame], wanted: Callable[[float], bool]) -> Observed:
-    """Follow everybody through every frame, and keep them at the times that are `wanted`."""
-    tracker = Tracker(every_depth_frame=True)
+    """Follow everybody through the frames, and keep them at the times that are `wanted`."""
+    tracker = Tracker()
     people: dict[int, list[Observation]] = {}
     width_px = 0
     for frame in frames:
@@ -125,7 +124,7 @@ def read_observations(frames: Iterable[Frame], wanted: Callable[[float], bool]) 
         width_px = frame.size[0]
         for person in tracker.scene.people:
             kept = people.setdefault(person.number, [])
-            if not kept or tracker.time - kept[-1].time >= _SHORTEST_INTERVAL_S:
+            if not kept or tracker.time > kept[-1].time:
                 points_mm = np.rint(person.points_mm).clip(-_FARTHEST_MM, _FARTHEST_MM)
                 observation = Observation.of(person, tracker.time)
                 kept.append(replace(observation, points_mm=points_mm.astype(np.int16)))

@@ -12,7 +12,7 @@ import numpy as np
 
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import NOTHING, Label
-from kinetrace.core.features import FEATURES
+from kinetrace.core.features import default
 from kinetrace.core.frame import Frame, Modality
 from kinetrace.core.limits import MAX_PEOPLE, MAX_TAKE_S
 from kinetrace.core.parallel import map_on_all_cores
@@ -136,7 +136,7 @@ def takes_of(
         return time <= _UNLABELLED_UNTIL_S + _MARGIN_S or _is_near(time, late)
 
     def read() -> Observed:
-        return read_observations(example.read(), wanted)
+        return read_observations(example.sampled(), wanted)
 
     try:
         settings = f"{example.read_with} {late}"
@@ -235,7 +235,6 @@ def _action_s(
 def describe_segments(
     frames: Iterable[Frame],
     segments: Sequence[tuple[float, float]],
-    features: str = "default",
     places: Sequence[float | None] = (),
 ) -> np.ndarray:
     """One feature vector for each (start, end) in seconds; zeros where nobody is in view.
@@ -246,12 +245,11 @@ def describe_segments(
     reach = np.maximum.accumulate([end for _, end in spans]).tolist()
     spans = [(start, end) for (start, _), end in zip(spans, reach, strict=True)]
     observed = read_observations(frames, lambda time: _is_near(time, spans))
-    describe = FEATURES[features]
-    rows = np.zeros((len(segments), len(describe(trial_samples()))), np.float32)
+    rows = np.zeros((len(segments), len(default.describe(trial_samples()))), np.float32)
     for row, (start, end), x in zip_longest(rows, segments, places):
         near = observed.performer(Label(start, end, NOTHING, person_x=x), start - _MARGIN_S, end)
         if samples := [
             sample for sample in sample_all(near, observed.modality) if sample.time >= start
         ]:
-            row[:] = describe(samples)
+            row[:] = default.describe(samples)
     return rows

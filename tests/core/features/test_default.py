@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from kinetrace.core.features import default, mhi_hu
+from kinetrace.core.representation.samples import SampleRun
 from kinetrace.core.timing import SAMPLE_S
 from tests.core.representation.bodies import body, raising, sweep, trace
 
@@ -21,8 +22,10 @@ def test_pace_and_idle_frames_matter_less_than_direction_and_side():
 
 def test_windows_described_together_are_the_same_as_one_by_one():
     samples, starts = trace(raising()), np.array([9, 4, 0])
-    for row, start in zip(default.describe_windows(samples, starts), starts, strict=True):
-        alone = default.describe_windows(samples[start:], np.zeros(1, np.int64))[0]
+    for row, start in zip(
+        default.describe_windows(SampleRun.of(samples), starts), starts, strict=True
+    ):
+        alone = default.describe_windows(SampleRun.of(samples[start:]), np.zeros(1, np.int64))[0]
         np.testing.assert_allclose(row, alone, atol=1e-6)
 
 
