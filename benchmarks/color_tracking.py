@@ -16,10 +16,11 @@ import numpy as np
 from benchmarks.color_scenes import CONDITIONS, looped, passer_by, read, side_by_side, under
 from benchmarks.timing import peers
 from kinetrace.core.frame import Frame
+from kinetrace.core.landmarks import SHOULDERS
 from kinetrace.core.people import EVERYBODY, Scene, Scope, Zone
 from kinetrace.core.timing import due_indices
 from kinetrace.core.tracking.color import Aids, ColorTracker
-from kinetrace.core.tracking.color.anatomy import SHOULDERS, middle, px_per_mm
+from kinetrace.core.tracking.color.anatomy import middle, px_per_mm
 from kinetrace.core.tracking.color.networks import face, pose
 from kinetrace.core.tracking.color.networks.crop import Crop
 

@@ -7,11 +7,13 @@ from enum import StrEnum
 NOTHING = "nothing"
 # These say what a body does in passing. Nobody means anything by them.
 BODY_MOVEMENTS = frozenset({"walk", "jog", "sit_down", "stand_up", "bend", "squat"})
+# Starts the label of a posture's event, since "walk" and "squat" are also the names of gestures.
+EVENT_PREFIX = "posture:"
 
 
 def is_posture(label: str) -> bool:
     """Whether it names a change of posture, which rules find and no model learns."""
-    return label.casefold().startswith("posture:")
+    return label.casefold().startswith(EVENT_PREFIX)
 
 
 class GestureKind(StrEnum):

@@ -32,9 +32,10 @@ def kernel[Function: Callable[..., object]](function: Function) -> Function:
         with suppress(RuntimeError):  # With no folder to write to at all, each start compiles
             dispatcher.enable_caching()
 
-    def compile_with_cache(signature: object) -> object:
+    def compile_with_cache(signature: tuple[numba.types.Type, ...]) -> object:
         enable_caching()
-        return compile_or_load(signature)
+        # Or each constant that another kernel passes would get a compilation of its own.
+        return compile_or_load(tuple(map(numba.types.unliteral, signature)))
 
     dispatcher.compile = compile_with_cache
     return cast(Function, dispatcher)

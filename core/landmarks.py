@@ -8,6 +8,7 @@ import numpy as np
 
 BODY_POINTS = 33
 HAND_POINTS = 21
+VISIBLE = 0.5  # A landmark with less visibility is a guess
 
 
 class Joint(IntEnum):
@@ -32,6 +33,13 @@ class Joint(IntEnum):
     RIGHT_KNEE = 26
     LEFT_ANKLE = 27
     RIGHT_ANKLE = 28
+
+
+# Lists, so that they index arrays. The left one comes first.
+SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
+WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
+ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 
-from environment import PYTHON, ROOT, add_extra, install_kinetrace
+from environment import PYTHON, add_extra, install_kinetrace
 from system import QT_PACKAGES, attempt, install_system_packages, say
 
 DEMO_SECONDS = 30
@@ -24,7 +24,7 @@ def main() -> int:
     if arguments == ["--add"]:
         sys.exit("Name the extra after --add, as in: --add keys")
     if install_kinetrace():
-        attempt(PYTHON, ROOT / "scripts" / "warm_up.py")
+        attempt(PYTHON, "-P", "-m", "kinetrace.app.warm_up")
     if arguments[:1] == ["--add"]:
         added = [add_extra(extra) for extra in arguments[1:]]
         return int(not all(added))

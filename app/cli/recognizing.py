@@ -16,6 +16,7 @@ from kinetrace.app.outputs.sliders import load_sliders, sliders_path
 from kinetrace.app.outputs.switches import Switches, check_keys_are_bound, switch
 from kinetrace.app.project import Project
 from kinetrace.app.streaming import frames_of
+from kinetrace.app.warm_up import share_compiling
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event
 from kinetrace.core.models.file import load_model
@@ -116,6 +117,7 @@ class Run:
         return Looped(source) if playing.loops and not source.is_live else source
 
     def _recognizer_for(self, source: Source) -> Recognizer:
+        share_compiling(source.modality)
         model = self._model or self._bundled(source.modality)
         if self._projects_model and model.modality is not source.modality:
             raise KinetraceError(

@@ -17,8 +17,9 @@ from kinetrace.app.outputs.osc import OscTarget, check_address, check_arguments
 from kinetrace.app.outputs.pressing import TAP_S
 from kinetrace.app.outputs.sound import SOUNDS
 from kinetrace.core.errors import KinetraceError
+from kinetrace.core.events import EVENT_PREFIX
 from kinetrace.core.labels.cells import clean_text
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
+from kinetrace.core.recognition.posture.reader import Posture
 from kinetrace.core.recognition.values import AXES
 from kinetrace.devices.stored import read_json, write_json
 

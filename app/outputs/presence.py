@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from kinetrace.app.outputs.messages import Enter, Holding, Leave, Message, People
-from kinetrace.core.events import Event
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.events import EVENT_PREFIX, Event
 from kinetrace.core.recognition.steps import PersonStep
 from kinetrace.core.recognition.values import ValueReader
 from kinetrace.core.smoothing import OneEuroFilter

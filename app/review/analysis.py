@@ -11,6 +11,7 @@ import pickle
 import threading
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -22,6 +23,7 @@ import numpy as np
 from kinetrace.app.review.comparison import events_on_show
 from kinetrace.app.review.packing import pack_step, unpack_step
 from kinetrace.app.review.tracks import Tracks, TrackWriter
+from kinetrace.app.streaming import read_ahead
 from kinetrace.core.cache import Arrays, CacheEntry
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.events import Event, Guess, Label, is_posture
@@ -177,14 +179,16 @@ class Analysis:
                 return
             self._recognizer = Recognizer(self.model, unfiltered(self.tuning))
         recognizer, due = self._recognizer, due_indices(source.times.tolist())
-        for frame in source.frames_at([n for n in due if source.times[n] > self.reached_s]):
-            self._progress = (len(self._steps), len(due))
-            progress(_STAGE, *self._progress)
-            step = recognizer.step(frame)
-            self._steps.append(pack_step(step))
-            self._all_events += step.events
-            self._tracks.add(frame.time, step)
-            self._take_notices(source)
+        remaining = source.frames_at([n for n in due if source.times[n] > self.reached_s])
+        with closing(read_ahead(remaining)) as frames:
+            for frame in frames:
+                self._progress = (len(self._steps), len(due))
+                progress(_STAGE, *self._progress)
+                step = recognizer.step(frame)
+                self._steps.append(pack_step(step))
+                self._all_events += step.events
+                self._tracks.add(frame.time, step)
+                self._take_notices(source)
         self._all_events += recognizer.finish()
         self._take_notices(source)
         if self.model and not self.events and self.reached_s <= _LONGEST_CLIP_S:

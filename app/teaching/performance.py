@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from kinetrace.core.events import Guess, Label
-from kinetrace.core.landmarks import Joint
+from kinetrace.core.landmarks import VISIBLE, Joint
 from kinetrace.core.recognition.steps import Step
 from kinetrace.core.representation.samples import REST_ENERGY
 from kinetrace.core.representation.segments import trim_to_motion
@@ -25,7 +25,6 @@ _STILL_S = 1.2  # Longer than a pause inside a gesture
 _LARGE = 0.6  # Shoulder widths; a tracker's jitter stays under half of this
 _BACK_SHARE = 0.3  # Of the farthest that a joint has been from where it began
 _REST_S = 0.3  # A pose at rest is the median over this long
-_LEAST_VISIBILITY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +56,7 @@ class PerformerState:
         joints = person_x = None
         if len(people) == 1 and (landmarks := mover.person.landmarks):
             body = landmarks.body
-            joints = np.where(body[:, 3:] >= _LEAST_VISIBILITY, body[:, :2], np.nan)
+            joints = np.where(body[:, 3:] >= VISIBLE, body[:, :2], np.nan)
         if len(people) == 1 and (ignores_some or step.people[1:]):
             person_x = float(np.clip(mover.person.centre_px[0] / step.size[0], 0, 1))
         return cls(step.time, mover.energy, True, joints, person_x, mover.top)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +21,6 @@ from kinetrace.core.models.file import load_model, save_model
 from kinetrace.core.models.methods import check_recipe
 from kinetrace.core.models.model import Model
 from kinetrace.core.models.recipe import Recipe
-from kinetrace.core.parallel import map_on_all_cores
 from kinetrace.core.progress import Progress, quietly
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.core.representation.sampler import sample_all
@@ -30,7 +28,7 @@ from kinetrace.core.representation.samples import REST_ENERGY
 from kinetrace.core.training.examples import Example
 from kinetrace.core.training.fitting import train, usable_takes
 from kinetrace.core.training.quality import flag_empty_takes, flag_takes
-from kinetrace.core.training.reading.takes import Take, takes_of
+from kinetrace.core.training.reading.takes import Take, read_mixed_takes
 from kinetrace.devices.datasets import Dataset, load_examples
 from kinetrace.devices.datasets.dataset import FileFrames
 
@@ -83,23 +81,10 @@ def read_project(
 
 def read_dataset(dataset: Dataset, cache: Path | None, progress: Progress = quietly) -> TrainingSet:
     """Every take of every example, of whatever kind."""
-
-    def read(example: Example) -> list[Take] | KinetraceError:
-        try:
-            takes = takes_of(example, cache, partial(progress, stage, len(parts), len(examples)))
-            notices[example.path] = _notices(example, cache)
-            return takes
-        except KinetraceError as error:
-            return error
-
-    stage, examples = "Reading recordings", dataset.examples
-    notices: dict[Path, list[str]] = {}
-    parts: list[list[Take] | KinetraceError] = []
-    for part in map_on_all_cores(read, examples, stage, progress):
-        parts.append(part)
-    takes = [take for part in parts if isinstance(part, list) for take in part]
-    problems = [part for part in parts if isinstance(part, KinetraceError)]
-    told = [notice for example in examples for notice in notices.get(example.path, ())]
+    problems: list[KinetraceError] = []
+    takes = read_mixed_takes(dataset.examples, progress, cache, problems.append)
+    read = {take.path for take in takes}
+    told = [told for one in dataset.examples if one.path in read for told in _notices(one, cache)]
     return TrainingSet(takes, told, problems, dataset.people_from)
 
 
@@ -214,15 +199,18 @@ def doubtful_takes(takes: Sequence[Take], progress: Progress = quietly) -> list[
     for take in takes:
         if take.label != NOTHING:
             families.setdefault((take.label, take.modality), []).append(take)
+    by_file: dict[Path, list[Take]] = {}
+    for take in takes:
+        by_file.setdefault(take.path, []).append(take)
     flags: dict[Take, str] = {}
     for done, family in enumerate(families.values()):
         progress("Checking takes", done, len(families))
         flags |= dict(flag_takes(family))
-        flags |= {take: "cut off" for take in family if _is_cut_off(take, takes)}
+        flags |= {take: "cut off" for take in family if _is_cut_off(take, by_file[take.path])}
     return list(flags.items())
 
 
-def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
+def _is_cut_off(take: Take, of_its_file: Sequence[Take]) -> bool:
     """Whether the movement goes on past an end of the label, or the person's picture begins there.
 
     An end that meets another label is not judged: one action may flow into the next. Nor is the
@@ -234,7 +222,7 @@ def _is_cut_off(take: Take, takes: Sequence[Take]) -> bool:
     times, energy = np.array([(sample.time, sample.energy) for sample in samples]).T
     inside = energy[(times >= take.action_s[0]) & (times <= take.action_s[1])]
     brisk = max(2 * REST_ENERGY, _BRISK_SHARE * float(np.percentile(inside, 90)))
-    others = [t for t in takes if t.path == take.path and t is not take and not t.is_presumed]
+    others = [each for each in of_its_file if each is not take and not each.is_presumed]
     edges = [(take.start - _EDGE_S, take.start), (take.end, take.end + _EDGE_S)]
     for first, last in edges if times[-1] >= take.end + _EDGE_S else edges[:1]:
         beyond = energy[(times > first) & (times < last)]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from kinetrace.app.outputs import Dispatcher
 from kinetrace.app.settings import with_bound_labels
+from kinetrace.app.warm_up import share_compiling
 from kinetrace.app.window.jobs import explain
 from kinetrace.app.window.models import ModelChoice
 from kinetrace.core.errors import KinetraceError
@@ -134,6 +135,7 @@ class Feed:
     def _step(self, frame: Frame) -> Step:
         models, outputs = self.models, self._outputs()
         if self._recognizer is None or self._built_for != (models, frame.modality):
+            share_compiling(frame.modality)
             try:
                 self.model, self.model_problem = models.for_modality(frame.modality), ""
             except KinetraceError as error:

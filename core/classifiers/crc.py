@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from kinetrace.core.classifiers.linear import unit_rows
 from kinetrace.core.classifiers.reduction import (
     Reduced,
     are_classes,
@@ -39,7 +40,7 @@ class Crc(Reduced):
         # for another by their negative, and accuracy on new people falls by several points.
         span = np.linalg.qr(np.vstack([centred.mean, centred.axes]).T)[0].T
         front = Reduced(np.zeros_like(centred.mean), as_stored(span))
-        samples = _unit(front.reduce(features)).astype(np.float32)
+        samples = unit_rows(front.reduce(features)).astype(np.float32)
         return cls(front.mean, front.axes, samples, targets.argmax(axis=1))
 
     def scores(self, features: np.ndarray) -> np.ndarray:
@@ -47,7 +48,7 @@ class Crc(Reduced):
         members = self.classes == np.arange(self.classes.max() + 1)[:, None]
         residuals = [
             np.linalg.norm(vector - (members * represent(samples, vector)) @ samples, axis=1)
-            for vector in _unit(self.reduce(features))
+            for vector in unit_rows(self.reduce(features))
         ]
         return 1 - np.array(residuals)
 
@@ -67,7 +68,3 @@ def represent(samples: np.ndarray, vector: np.ndarray) -> np.ndarray:
     scales = (PENALTY * distances) ** -0.5
     scaled = samples * scales[:, None]
     return scales * (scaled @ np.linalg.solve(scaled.T @ scaled + np.eye(len(vector)), vector))
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)

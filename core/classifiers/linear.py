@@ -61,6 +61,11 @@ def _few_rows_product(rows: np.ndarray, by_input: np.ndarray, biases: np.ndarray
     return sums
 
 
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    """Scaled to a length of 1 along the last axis. Zeros stay zeros."""
+    return rows / np.maximum(np.sqrt(np.square(rows).sum(axis=-1, keepdims=True)), 1e-12)
+
+
 def chunks(indices: np.ndarray) -> Iterator[np.ndarray]:
     """Batches small enough that their hidden layer fits in memory."""
     for first in range(0, len(indices), _CHUNK_ROWS):

@@ -10,6 +10,8 @@ from typing import Self
 
 import numpy as np
 
+from kinetrace.core.classifiers.linear import unit_rows
+
 _COMMON_SHARE = 0.7  # Of the average of all gestures, which says little about any one
 _FEWEST_ROWS = 4
 _SLOPE = 2.0
@@ -38,8 +40,8 @@ class Prototypes:
             for rows in [kind for kind in kinds if kind.sum() >= _FEWEST_ROWS] or [own]:
                 members = features[rows] - centre
                 owners.append(index)
-                directions.append(_unit(members.mean(axis=0)).astype(np.float16))
-                usual.append((_unit(members) * directions[-1]).sum(axis=1).mean())
+                directions.append(unit_rows(members.mean(axis=0)).astype(np.float16))
+                usual.append((unit_rows(members) * directions[-1]).sum(axis=1).mean())
         least = np.array(usual) - _MARGIN
         if for_strangers:
             # How alike a few people happened to be says little of the next: go halfway to the mean.
@@ -49,7 +51,7 @@ class Prototypes:
     def likeness(self, features: np.ndarray, index: int) -> float:
         """From 0 to 1: 0.5 at the edge of what passes for this label, and about 0.8 as a rule."""
         own = self.classes == index
-        cosines = (self.directions[own] * _unit(features - self.centre)).sum(axis=1)
+        cosines = (self.directions[own] * unit_rows(features - self.centre)).sum(axis=1)
         return float(np.clip(0.5 + _SLOPE * (cosines - self.least_cosines[own]).max(), 0, 1))
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -58,7 +60,3 @@ class Prototypes:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         return cls(**arrays)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-9)

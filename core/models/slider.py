@@ -10,13 +10,11 @@ import numpy as np
 from kinetrace.core.classifiers.elm import Elm
 from kinetrace.core.classifiers.reduction import Reduced
 from kinetrace.core.errors import KinetraceError
-from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.landmarks import SHOULDERS, VISIBLE, Joint, Landmarks
 
 REPRESENTATION = "pose/1"
 POSE_FEATURES = 24
 
-_LEAST_VISIBILITY = 0.5
-_SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
 _ELBOWS = [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
 _POINTS = [*_ELBOWS, Joint.LEFT_WRIST, Joint.RIGHT_WRIST, Joint.NOSE]
 _SHOULDERS_AN_UPPER_ARM = 1.15
@@ -36,12 +34,12 @@ class _FitSettings:
 
 def seen_points(landmarks: Landmarks) -> np.ndarray:
     body = landmarks.body
-    return (body[:, 3] >= _LEAST_VISIBILITY) & np.isfinite(body[:, :3]).all(axis=1)
+    return (body[:, 3] >= VISIBLE) & np.isfinite(body[:, :3]).all(axis=1)
 
 
 def body_size_px(landmarks: Landmarks) -> float:
     """The shoulders' width, judged from an upper arm if they are turned away. NaN if unknown."""
-    shoulders, elbows = landmarks.body[_SHOULDERS, :2], landmarks.body[_ELBOWS, :2]
+    shoulders, elbows = landmarks.body[SHOULDERS, :2], landmarks.body[_ELBOWS, :2]
     arms = np.linalg.norm(elbows - shoulders, axis=1)[seen_points(landmarks)[_ELBOWS]]
     width = math.dist(*shoulders)
     return max(width, _SHOULDERS_AN_UPPER_ARM * float(arms.max(initial=0)), 1.0)
@@ -54,10 +52,10 @@ def pose_features(landmarks: Landmarks) -> np.ndarray:
     forward, where depth measures it; and each hand's finger lengths and pinch.
     """
     body, size_px = landmarks.body, body_size_px(landmarks)
-    middle = body[_SHOULDERS, :3].mean(axis=0)
+    middle = body[SHOULDERS, :3].mean(axis=0)
     points = (body[_POINTS, :3] - middle) / size_px
     # MediaPipe's guess at a wrist below the picture is rough, but says rightly that it is down.
-    tilt = (body[_SHOULDERS[0], :2] - middle[:2]) / size_px
+    tilt = (body[SHOULDERS[0], :2] - middle[:2]) / size_px
     forward = points[2:4, 2] if landmarks.body_mm is not None else np.full(2, np.nan)
     fingers = np.full((2, 5), np.nan)
     if (hands := landmarks.hands) is not None:

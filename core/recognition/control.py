@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from kinetrace.core.events import BODY_MOVEMENTS, Event
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
+from kinetrace.core.events import BODY_MOVEMENTS, Event, is_posture
+from kinetrace.core.recognition.posture.reader import Posture
 from kinetrace.core.recognition.steps import PersonStep
 
 _IDLE_AFTER_S = 0.8  # Since the holder was last seen to gesture
@@ -40,7 +40,7 @@ class Control:
 
 
 def _is_gesture(label: str) -> bool:
-    return label not in BODY_MOVEMENTS and not label.startswith(EVENT_PREFIX)
+    return label not in BODY_MOVEMENTS and not is_posture(label)
 
 
 def _is_gesturing(person: PersonStep) -> bool:

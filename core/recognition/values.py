@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.landmarks import SHOULDERS, Joint, Landmarks
 from kinetrace.core.models.slider import body_size_px, seen_points
 from kinetrace.core.recognition.steps import PersonStep
 from kinetrace.core.smoothing import OneEuroFilter
@@ -32,7 +32,6 @@ _REACH_SIZE = np.array([1.8, 1.5, 1.5])
 _REACH_OUTWARD = 0.25
 _HEAD_TRAVEL = np.array([0.6, 0.4])  # The same for the nose, from its place at the start
 _SIDES = (("left", Joint.LEFT_WRIST, -1), ("right", Joint.RIGHT_WRIST, 1))
-_SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
 _TO_OWN_AXES = -1  # The picture has x to the person's left, y down and z away from the camera
 
 
@@ -73,12 +72,12 @@ class ValueReader:
         size_px = float(self._size.step(time, np.array([measured_px]), measured_px)[0])
         points = landmarks.body[:, :3] * (1, 1, _COLOR_Z_SCALE if landmarks.body_mm is None else 1)
         body = self._smooth(self._body, time, points, size_px)
-        shoulders = self._smooth(self._shoulders, time, points[_SHOULDERS], size_px)
+        shoulders = self._smooth(self._shoulders, time, points[SHOULDERS], size_px)
         if landmarks.body_mm is None:
             metres_a_px = _SHOULDER_WIDTH_M / size_px
         else:
-            spans_mm = np.diff(landmarks.body_mm[_SHOULDERS], axis=0)
-            spans_px = np.diff(landmarks.body[_SHOULDERS, :3], axis=0)
+            spans_mm = np.diff(landmarks.body_mm[SHOULDERS], axis=0)
+            spans_px = np.diff(landmarks.body[SHOULDERS, :3], axis=0)
             metres_a_px = float(np.linalg.norm(spans_mm) / max(np.linalg.norm(spans_px), 1) / 1000)
 
         def placed(points: np.ndarray) -> np.ndarray:

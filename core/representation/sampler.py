@@ -71,12 +71,18 @@ def sample_all(observations: Iterable[Observation], modality: Modality) -> list[
     return list(filter(None, map(Sampler(modality).step, observations)))
 
 
-def trial_samples() -> list[Sample]:
-    """A second of a drifting board, for trying out whatever takes samples."""
+def trial_board() -> tuple[np.ndarray, float]:
+    """The points of a board as large as a person, and their spacing."""
     board = np.mgrid[-200:200:20, 0:1600:20, 2500:2501].reshape(3, -1).T.astype(np.float32, "C")
     board[:, 2] += 0.3 * board[:, 0]
+    return board, 20.0
+
+
+def trial_samples() -> list[Sample]:
+    """A second of a drifting board, for trying out whatever takes samples."""
+    board, spacing_mm = trial_board()
     drift = (
-        Observation(n * SAMPLE_S, board + np.array([40 * n, 0, 0], "f"), 20.0, True)
+        Observation(n * SAMPLE_S, board + np.array([40 * n, 0, 0], "f"), spacing_mm, True)
         for n in range(15)
     )
     pose = np.zeros(layout.SIZE, np.float32)

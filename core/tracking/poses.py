@@ -7,14 +7,11 @@ import cv2
 import numpy as np
 
 from kinetrace.core.frame import Frame
-from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.landmarks import HIPS, SHOULDERS, VISIBLE, Joint, Landmarks
 from kinetrace.core.people import NO_POINTS, Person, Scene, Scope
 
 _MASK_WIDTH = 80
 _GONE_S = 2.0  # A file without numbers may show another person after a longer absence
-_SEEN = 0.5  # Of a landmark's visibility
-_SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 
 
 class PoseTracker:
@@ -31,7 +28,7 @@ class PoseTracker:
         }
         people = []
         for key, landmarks in frame.poses.people.items():
-            if np.isfinite(landmarks.body[_SHOULDERS, :2]).all():
+            if np.isfinite(landmarks.body[SHOULDERS, :2]).all():
                 number = known[key][0] if key in known else next(self._numbers)
                 known[key] = number, frame.time
                 people.append(_person(number, landmarks, frame.size))
@@ -41,13 +38,13 @@ class PoseTracker:
 
 def _person(number: int, landmarks: Landmarks, size: tuple[int, int]) -> Person:
     body, (width, height) = landmarks.body, size
-    is_seen = (body[:, 3] > _SEEN) & np.isfinite(body[:, :2]).all(axis=1)
-    is_seen[_SHOULDERS] = True
+    is_seen = (body[:, 3] > VISIBLE) & np.isfinite(body[:, :2]).all(axis=1)
+    is_seen[SHOULDERS] = True
     points = body[:, :2].clip(0, size)
     mask = np.zeros((min(math.ceil(_MASK_WIDTH * height / width), height), _MASK_WIDTH), np.uint8)
     outline = cv2.convexHull((points[is_seen] * (_MASK_WIDTH / width)).astype(np.int32))
     cv2.fillConvexPoly(mask, outline, 1)
-    trunk = [joint for joint in _SHOULDERS + _HIPS if is_seen[joint]]
+    trunk = [joint for joint in SHOULDERS + HIPS if is_seen[joint]]
     x_px, y_px = points[trunk].mean(axis=0).tolist()
     legs_visible = bool(is_seen[[Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]].any())
     return Person(NO_POINTS, 0.0, mask.view(bool), (x_px, y_px), legs_visible, 0, number, landmarks)

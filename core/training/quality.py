@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kinetrace.core.classifiers.linear import unit_rows
 from kinetrace.core.events import NOTHING
 from kinetrace.core.features import default
 from kinetrace.core.training.reading.takes import Take
@@ -15,8 +16,7 @@ _ODD_DISTANCE = 0.55
 
 def unit_features(take: Take) -> np.ndarray:
     """A vector whose product with another take's says how alike they are, up to 1."""
-    features = default.describe(take.action_samples())
-    return features / (np.linalg.norm(features) + 1e-9)
+    return unit_rows(default.describe(take.action_samples()))
 
 
 def flag_empty_takes(takes: Sequence[Take]) -> list[tuple[Take, str]]:

@@ -15,7 +15,8 @@ from kinetrace.app.window.live.entry_dialog import EntryDialog
 from kinetrace.app.window.live.slider_dialog import SliderDialog
 from kinetrace.app.window.widgets.parts import button, text_label
 from kinetrace.app.window.workspace import Workspace
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, Posture
+from kinetrace.core.events import EVENT_PREFIX
+from kinetrace.core.recognition.posture.reader import Posture
 
 type Entry = Binding | ControlBinding | PointerBinding | TaughtSlider
 

@@ -6,17 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from kinetrace.core.landmarks import BODY_POINTS, Joint, Landmarks
+from kinetrace.core.landmarks import BODY_POINTS, SHOULDERS, VISIBLE, WRISTS, Joint, Landmarks
 
-_LEAST_VISIBILITY = 0.5
 _NECK = BODY_POINTS  # A row of our own, between the shoulders
-_SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
-_WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 _FINGERTIPS = [Joint.LEFT_INDEX, Joint.RIGHT_INDEX]
 _BODY_CHAINS = (
     (Joint.LEFT_EAR, Joint.LEFT_EYE, Joint.NOSE, Joint.RIGHT_EYE, Joint.RIGHT_EAR),
     (Joint.NOSE, _NECK),
-    _SHOULDERS,
+    SHOULDERS,
     (Joint.LEFT_HIP, Joint.RIGHT_HIP),
     (Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST, Joint.LEFT_INDEX),
     (Joint.RIGHT_SHOULDER, Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST, Joint.RIGHT_INDEX),
@@ -32,11 +29,11 @@ _HAND_BONES = np.array([bone for chain in _HAND_CHAINS for bone in pairwise(chai
 def body_bones(landmarks: Landmarks) -> np.ndarray:
     """(n, 2, 3): both ends of each bone that is seen, in the picture's pixels."""
     body = landmarks.body
-    joints = np.where(body[:, 3:] >= _LEAST_VISIBILITY, body[:, :3], np.nan)
-    joints[_WRISTS] = np.where(np.isnan(joints[_WRISTS]), joints[_FINGERTIPS], joints[_WRISTS])
+    joints = np.where(body[:, 3:] >= VISIBLE, body[:, :3], np.nan)
+    joints[WRISTS] = np.where(np.isnan(joints[WRISTS]), joints[_FINGERTIPS], joints[WRISTS])
     if landmarks.hands is not None:  # Its own fingers are drawn instead
         joints[_FINGERTIPS] = np.where(np.isnan(landmarks.hands[:, 0]), joints[_FINGERTIPS], np.nan)
-    return _seen(np.vstack([joints, joints[_SHOULDERS].mean(axis=0)])[_BODY_BONES])
+    return _seen(np.vstack([joints, joints[SHOULDERS].mean(axis=0)])[_BODY_BONES])
 
 
 def hand_bones(landmarks: Landmarks) -> np.ndarray:

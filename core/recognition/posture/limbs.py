@@ -4,16 +4,12 @@ import math
 
 import numpy as np
 
-from kinetrace.core.landmarks import Joint
+from kinetrace.core.landmarks import ANKLES, HIPS, SHOULDERS, VISIBLE, Joint
 from kinetrace.core.recognition.posture.stance import Glimpse, Stance
 from kinetrace.core.recognition.posture.upright import USUAL_ASPECT
 from kinetrace.core.representation.contour import Contour
 
-_SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
-_HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 _KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
-_ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
-_SEEN = 0.5  # Of a landmark's visibility
 
 # Lengths are in shins. A thigh is as long, and the bone that is seen longest is the least
 # foreshortened.
@@ -43,13 +39,13 @@ class Limbs:
         self._down_at_px = np.zeros(2)
 
     def glimpse(self, body: np.ndarray, interval_s: float) -> Glimpse:
-        points, is_seen = body[:, :2].astype(float) * (1, -1), body[:, 3] > _SEEN
-        neck, pelvis = points[_SHOULDERS].mean(axis=0), points[_HIPS].mean(axis=0)
-        has_hips = bool(is_seen[_HIPS].any() and np.isfinite(pelvis).all())
+        points, is_seen = body[:, :2].astype(float) * (1, -1), body[:, 3] > VISIBLE
+        neck, pelvis = points[SHOULDERS].mean(axis=0), points[HIPS].mean(axis=0)
+        has_hips = bool(is_seen[HIPS].any() and np.isfinite(pelvis).all())
         has_knee = is_seen[_KNEES] & has_hips
-        has_ankle = is_seen[_ANKLES] & has_knee
-        hips, knees, ankles = points[_HIPS], points[_KNEES], points[_ANKLES]
-        sizes = [math.dist(*points[_SHOULDERS]) / _SHOULDER_WIDTH, 1.0]
+        has_ankle = is_seen[ANKLES] & has_knee
+        hips, knees, ankles = points[HIPS], points[_KNEES], points[ANKLES]
+        sizes = [math.dist(*points[SHOULDERS]) / _SHOULDER_WIDTH, 1.0]
         sizes += [math.dist(neck, pelvis) / _TRUNK] * has_hips
         sizes += map(math.dist, hips[has_knee], knees[has_knee], strict=True)
         sizes += map(math.dist, knees[has_ankle], ankles[has_ankle], strict=True)
@@ -58,7 +54,7 @@ class Limbs:
 
         stance = Stance.UNKNOWN
         if has_knee.any():
-            forward_px = (body[_HIPS, 2] - body[_KNEES, 2])[has_knee].max()
+            forward_px = (body[HIPS, 2] - body[_KNEES, 2])[has_knee].max()
             aside_px = np.abs(knees - hips)[has_knee, 0].max()
             # Another program's landmark file may have no z.
             knees_are_out = max(forward_px, aside_px) > _KNEE_OUT * max(sizes) or forward_px == 0

@@ -3,7 +3,7 @@
 import math
 from enum import StrEnum
 
-from kinetrace.core.events import Event
+from kinetrace.core.events import EVENT_PREFIX, Event
 from kinetrace.core.people import Person
 from kinetrace.core.recognition.posture.descent import REST_S, Descent
 from kinetrace.core.recognition.posture.limbs import Limbs
@@ -11,9 +11,6 @@ from kinetrace.core.recognition.posture.shape import Shape
 from kinetrace.core.recognition.posture.stance import Glimpse, Stance
 from kinetrace.core.recognition.posture.trail import Trail
 from kinetrace.core.recognition.posture.upright import Upright
-
-# Starts the label of a posture's event, since "walk" and "squat" are also the names of gestures.
-EVENT_PREFIX = "posture:"
 
 
 class Posture(StrEnum):

@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
-from kinetrace.core.landmarks import Joint, Landmarks
+from kinetrace.core.landmarks import SHOULDERS, Joint, Landmarks
 from kinetrace.core.representation.motion.history import MotionHistory
 from kinetrace.core.representation.motion.placement import GRID
 from kinetrace.core.timing import MAX_GAP_S
-from kinetrace.core.tracking.color.anatomy import SHOULDERS, px_per_mm
+from kinetrace.core.tracking.color.anatomy import px_per_mm
 
 # Where the cube stands on the still figure of `motion_points`.
 _CELL_MM = 36.0

@@ -4,17 +4,12 @@ import math
 
 import numpy as np
 
-from kinetrace.core.landmarks import Joint
+from kinetrace.core.landmarks import HIPS, SHOULDERS, VISIBLE, WRISTS, Joint
 
-SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
-HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
-ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
 EARS = [Joint.LEFT_EAR, Joint.RIGHT_EAR]
 EYES = [Joint.LEFT_EYE, Joint.RIGHT_EYE]
-WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 MOUTH, LITTLE_FINGERS = [9, 10], [17, 18]
 OTHER_SIDE = [0, 4, 5, 6, 1, 2, 3, *(n + 1 if n % 2 else n - 1 for n in range(7, 33))]
-VISIBLE = 0.5
 SAME_BODY_MM = 170.0  # By `apart_mm`
 _RAISED_HAND_MM = 300.0  # Below the shoulders, at most
 # Of a typical adult, between the landmarks.

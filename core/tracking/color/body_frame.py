@@ -5,15 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kinetrace.core.tracking.color.anatomy import (
-    ANKLES,
-    EYES,
-    HIPS,
-    SHOULDERS,
-    VISIBLE,
-    middle,
-    px_per_mm,
-)
+from kinetrace.core.landmarks import ANKLES, HIPS, SHOULDERS, VISIBLE
+from kinetrace.core.tracking.color.anatomy import EYES, middle, px_per_mm
 
 STATURE_MM = 1680.0
 # As the outlines on which the format-1 models were trained had them: with the toes and their shadow

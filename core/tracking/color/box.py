@@ -47,16 +47,3 @@ class Box(NamedTuple):
             *map(min, self[2:], other[2:], strict=False),
         )
         return shared if shared.width > 0 and shared.height > 0 else None
-
-    def joined(self, other: Box) -> Box:
-        return Box(
-            *map(min, self[:2], other[:2], strict=False),
-            *map(max, self[2:], other[2:], strict=False),
-        )
-
-    def pushed_into(self, shape: tuple[int, ...]) -> Box:
-        """Moved, and if need be cut, to lie within a picture of this (height, width)."""
-        width, height = min(self.width, shape[1]), min(self.height, shape[0])
-        left = min(max(self.left, 0), shape[1] - width)
-        top = min(max(self.top, 0), shape[0] - height)
-        return Box(left, top, left + width, top + height)

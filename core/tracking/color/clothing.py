@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from kinetrace.core.tracking.color.anatomy import HIPS, SHOULDERS, middle, px_per_mm
+from kinetrace.core.landmarks import HIPS, SHOULDERS
+from kinetrace.core.tracking.color.anatomy import middle, px_per_mm
 from kinetrace.core.tracking.color.networks.crop import Crop
 
 _SIDE_MM, _BELOW_SHOULDERS = 240.0, 0.3  # In lengths of the trunk

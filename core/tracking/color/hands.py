@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from kinetrace.core.landmarks import HAND_POINTS, Joint
-from kinetrace.core.tracking.color.anatomy import LITTLE_FINGERS, WRISTS, is_inside, is_raised
+from kinetrace.core.landmarks import HAND_POINTS, WRISTS, Joint
+from kinetrace.core.tracking.color.anatomy import LITTLE_FINGERS, is_inside, is_raised
 from kinetrace.core.tracking.color.gate import Gate
 from kinetrace.core.tracking.color.networks.crop import Crop
 from kinetrace.core.tracking.color.networks.hand import (

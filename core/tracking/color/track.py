@@ -6,17 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from kinetrace.core.landmarks import Landmarks
-from kinetrace.core.tracking.color.anatomy import (
-    EARS,
-    HIPS,
-    SHOULDERS,
-    VISIBLE,
-    WRISTS,
-    is_raised,
-    middle,
-    px_per_mm,
-)
+from kinetrace.core.landmarks import HIPS, SHOULDERS, VISIBLE, WRISTS, Landmarks
+from kinetrace.core.tracking.color.anatomy import EARS, is_raised, middle, px_per_mm
 from kinetrace.core.tracking.color.body_frame import BodyFrame
 from kinetrace.core.tracking.color.change import grown
 from kinetrace.core.tracking.color.clothing import clothing_histogram, likeness

@@ -59,7 +59,7 @@ class ScaleCheck:
             return
         self._frames_left = 0
         self.doubt = (
-            f"Read as millimetres, this depth puts the scene {middle / 1000:.3g} m away, at a size "
-            f"that no person has. State the millimetres in one unit as its depth scale; "
-            f"{likely:g} looks likely."
+            f"This depth puts the scene {middle / 1000:.3g} m away, at a size that no person has. "
+            f"State the millimetres in one unit as its depth scale; {likely:g} looks likely, or "
+            f"{likely:g} times the scale in use if that is not 1."
         )

@@ -93,7 +93,24 @@ def read_takes(
     cache: Path | None = None,
     on_error: Callable[[KinetraceError], None] | None = None,
 ) -> list[Take]:
-    """Every take of every file. With `on_error`, a bad file is reported there and left out."""
+    """Every take of every file, which must be of one kind."""
+    takes = read_mixed_takes(examples, progress, cache, on_error)
+    for take in takes:
+        if take.modality is not takes[0].modality:
+            raise KinetraceError(
+                f"{takes[0].path} holds {takes[0].modality.in_words}, but {take.path} holds "
+                f"{take.modality.in_words}. One model learns from one kind: leave the other out."
+            )
+    return takes
+
+
+def read_mixed_takes(
+    examples: Sequence[Example],
+    progress: Progress,
+    cache: Path | None,
+    on_error: Callable[[KinetraceError], None] | None,
+) -> list[Take]:
+    """With `on_error`, a bad file is reported there and left out."""
 
     def read(example: Example) -> list[Take] | KinetraceError:
         try:
@@ -111,12 +128,6 @@ def read_takes(
             on_error(result)
         else:
             raise result
-    for take in takes:
-        if take.modality is not takes[0].modality:
-            raise KinetraceError(
-                f"{takes[0].path} holds {takes[0].modality.in_words}, but {take.path} holds "
-                f"{take.modality.in_words}. One model learns from one kind: leave the other out."
-            )
     return takes
 
 

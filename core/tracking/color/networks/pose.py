@@ -17,6 +17,7 @@ _ANCHORS = np.concatenate(
         for cells, count in ((28, 2), (14, 2), (7, 6))
     ]
 ).astype(np.float32)
+_LEAST_DETECTION = 0.5
 _SAME_FACE_OVERLAP = 0.3
 _MARGIN = 1.25
 _WINDOW = np.arange(-3, 4)
@@ -26,11 +27,9 @@ _POINTS, _PRESENCE, _MASK, _HEATMAP = range(4)
 
 @dataclass(frozen=True, slots=True)
 class Detection:
-    """A face, and the crop in which its body should be."""
+    """How clearly a face shows, and the crop in which its body should be."""
 
     score: float
-    face_px: np.ndarray
-    face_side_px: float
     crop: Crop
 
 
@@ -60,12 +59,12 @@ class Pose:
         return cv2.warpAffine(self.mask_logits, matrix, (shape[1], shape[0])) > 0
 
 
-def detect_people(color: np.ndarray, crop: Crop, least_score: float = 0.5) -> list[Detection]:
+def detect_people(color: np.ndarray, crop: Crop) -> list[Detection]:
     """Everybody whose head shows in a part of the picture, the clearest first."""
     patch = crop.patch(color, _DETECTOR_SIZE, cv2.BORDER_CONSTANT)
     offsets, logits = run("pose_detection", patch, (0, 1), signed=True)
     scores = _sigmoid(logits[:, 0])
-    left = np.flatnonzero(scores >= least_score)
+    left = np.flatnonzero(scores >= _LEAST_DETECTION)
     left = left[np.argsort(-scores[left])]
     # The face's centre and size, the hips' middle, and a point on the circle around the body.
     points = offsets[left, :8].reshape(-1, 4, 2)
@@ -75,9 +74,8 @@ def detect_people(color: np.ndarray, crop: Crop, least_score: float = 0.5) -> li
         same = _overlaps(points[:, 0], np.abs(points[:, 1])) > _SAME_FACE_OVERLAP
         same[0] = True
         mean = np.average(points[same], axis=0, weights=scores[same])
-        face, hips, rim = crop.to_picture(mean[[0, 2, 3]], _DETECTOR_SIZE)
-        side_px = float(mean[1, 0]) * crop.side / _DETECTOR_SIZE
-        found.append(Detection(float(scores[0]), face, side_px, _around_body(hips, rim)))
+        hips, rim = crop.to_picture(mean[2:], _DETECTOR_SIZE)
+        found.append(Detection(float(scores[0]), _around_body(hips, rim)))
         points, scores = points[~same], scores[~same]
     return found
 

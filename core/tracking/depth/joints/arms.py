@@ -51,7 +51,9 @@ def describe_arms(
     """
     other, outwards = 1 - side, 1 - 2 * side
     hands = np.zeros((PROPOSAL_COUNT + 1, 4), np.float32)
-    hands[:-1] = proposals[HAND + side]
+    for h in range(PROPOSAL_COUNT):  # Assigning a slice takes seconds to compile
+        for column in range(4):
+            hands[h, column] = proposals[HAND + side, h, column]
     _rest(HAND + side, neck_mm, hands[-1])
     elbows, shoulder = proposals[ELBOW + side], proposals[SHOULDER + side, 0]
     arms = np.empty((MAX_ARMS, 4, 3), np.float32)

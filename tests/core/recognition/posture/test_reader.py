@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from kinetrace.core.events import EVENT_PREFIX
 from kinetrace.core.people import Person
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX, PostureReader
+from kinetrace.core.recognition.posture.reader import PostureReader
 from tests.core.representation.bodies import SPACING_MM, board
 
 STANDING = {"x": 0, "z": 4000, "bottom": 0, "top": 1700, "width": 480}

@@ -15,7 +15,7 @@ from benchmarks.postures import (
     timeline,
     timeline_of,
 )
-from kinetrace.core.recognition.posture.reader import EVENT_PREFIX
+from kinetrace.core.events import EVENT_PREFIX
 from kinetrace.core.recognition.recognizer import Recognizer
 from kinetrace.core.recognition.steps import Tuning
 from kinetrace.devices import open_source
