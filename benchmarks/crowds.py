@@ -1,4 +1,4 @@
-"""Whether several people are kept apart in depth: python -m benchmarks.crowds [--seeds 4]
+"""Whether several people are kept apart in depth: python -m benchmarks.crowds DATA
 
 Real clips and the simulated walker are staged in generated rooms, and in the same frames with the
 room blanked out. `found` is the share of frames in which someone in view has a mask that covers
@@ -25,6 +25,7 @@ from benchmarks.finding import (
     Scenario,
     beside,
     clip,
+    parse,
 )
 from kinetrace.core.frame import Frame
 from kinetrace.core.people import Scene
@@ -198,10 +199,9 @@ class Score:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, default=4, help="rooms for each scenario")
     parser.add_argument("--crossings", type=int, default=CROSSINGS)
     parser.add_argument("--first-seed", type=int, default=10 * FIRST_SEED)
-    given = parser.parse_args()
+    given = parse(parser)
     rows = {name: (staged, given.seeds) for name, staged in (SCENARIOS | IN_ROOMS_ONLY).items()}
     rows[f"{given.crossings} crossings"] = crossing, given.crossings
     titles = ("found", "overlap", "swaps", "renumbered", "extra", "delay, s")

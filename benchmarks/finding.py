@@ -1,4 +1,4 @@
-"""How well and how fast the person is found in raw depth: python -m benchmarks.finding [SEEDS]
+"""How well and how fast the person is found in raw depth: python -m benchmarks.finding DATA
 
 Real clips are staged in generated rooms, which gives each frame's true mask. `found` is the share
 of frames with the person in view in which the mask covers most of them; `overlap` is the masks'
@@ -6,7 +6,7 @@ mean intersection over union in those frames; `false` is the share of frames wit
 in which someone is reported; `tracks` is the mean number of tracks in a recording.
 """
 
-import sys
+import argparse
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -35,7 +35,7 @@ from staging import (
     stand_about,
 )
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "utd-mhad"
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"  # Where the tests find it
 PEOPLE = (1, 5, 3, 7)
 ACTIONS = (18, 21, 1, 26, 13, 27, 17, 12)  # Hands towards the camera, bending, lunging, ...
 STAND_UP, SIT_DOWN = 24, 25
@@ -50,7 +50,7 @@ Scenario = Callable[[int], StagedRecording]
 @cache
 def clip(action: int, seed: int) -> Clip:
     person = PEOPLE[seed % len(PEOPLE)]
-    with open_source(DATA / f"a{action}_s{person}_t1_depth.mat") as source:
+    with open_source(DATA / "utd-mhad" / f"a{action}_s{person}_t1_depth.mat") as source:
         label = {STAND_UP: "stand_up", SIT_DOWN: "sit_down"}.get(action, str(action))
         return Clip.from_frames(list(source), label)
 
@@ -186,8 +186,18 @@ def print_speed() -> None:
         print(f"{'{}x{}'.format(*resolution):24}" + "".join(f"{ms:9.2f}" for ms in figures))
 
 
+def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """Adds the options that all the scenarios share."""
+    global DATA
+    parser.add_argument("data", type=Path, metavar="DATA", help="the folder of utd-mhad")
+    parser.add_argument("--seeds", type=int, default=4, help="rooms for each scenario")
+    given = parser.parse_args()
+    DATA = given.data
+    return given
+
+
 def main() -> None:
-    seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 4
+    seeds = parse(argparse.ArgumentParser(description=__doc__.splitlines()[0])).seeds
     print(f"{'':24}{'found':>9}{'overlap':>9}{'false':>9}{'tracks':>9}")
     for name, staged in SCENARIOS.items():
         score = Score()

@@ -1,4 +1,6 @@
-"""From starting the window to its first label, with and without scripts/warm_up.py before it.
+"""From starting the window to its first label, with and without `kinetrace.app.warm_up`.
+
+    python -m benchmarks.first_start
 
 The simulated performer stands for a second before its first gesture, so no start can be quicker.
 """
@@ -12,8 +14,6 @@ import tempfile
 import time
 from pathlib import Path
 from unittest import mock
-
-WARM_UP = Path(__file__).resolve().parents[1] / "scripts" / "warm_up.py"
 
 
 def watch_window(folder, launched):
@@ -56,10 +56,19 @@ def measure(is_warmed):
         environment = os.environ | {"NUMBA_CACHE_DIR": folder, "QT_QPA_PLATFORM": "offscreen"}
         if is_warmed:
             began, before = time.time(), os.times().children_user
-            subprocess.run([sys.executable, WARM_UP], env=environment, check=True)
+            subprocess.run(
+                [sys.executable, "-m", "kinetrace.app.warm_up"], env=environment, check=True
+            )
             cpu_s = os.times().children_user - before
             print(f"Warming up: {time.time() - began:.1f} s, CPU {cpu_s:.1f} s")
-        command = [sys.executable, __file__, "--child", folder, str(time.time())]
+        command = [
+            sys.executable,
+            "-m",
+            "benchmarks.first_start",
+            "--child",
+            folder,
+            str(time.time()),
+        ]
         stages, compiled = json.loads(subprocess.check_output(command, env=environment))
     print("After warming up:" if is_warmed else "With nothing compiled:")
     for stage, (wall_s, cpu_s) in stages.items():

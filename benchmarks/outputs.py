@@ -1,6 +1,6 @@
 """Measure what reaches other programs, for docs/results.md and docs/speed.md.
 
-    python -m benchmarks.outputs [PART...] [--data DATA]
+    python -m benchmarks.outputs DATA [PART...]
 
 PART is visits, delay, pointer, slider or endurance. Linux only: it reads /proc.
 """
@@ -203,8 +203,8 @@ PARTS = {part.__name__: part for part in (visits, delay, pointer, slider, endura
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("parts", nargs="*", choices=list(PARTS), metavar="PART")
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     arguments = parser.parse_args()
     for chosen in arguments.parts or PARTS:
         PARTS[chosen](arguments.data)

@@ -1,6 +1,6 @@
 """Time a project of many takes in the window, and Replay's kept analysis.
 
-    python -m benchmarks.project [--takes 2000] [--seconds 10]
+    python -m benchmarks.project [--takes 2000] [--seconds 30]
 
 The takes are links to one recording of the simulated performer, 640x576 depth at 30 fps, each
 with a labels file of its own. Times are the process's CPU time. No window appears.
@@ -66,7 +66,9 @@ def time_analysis(recording, cache):
         Analysis(file, lambda _: model, Tuning(), one) for one in (None, cache, cache)
     )
     warm.run(quietly)  # Loads the kernels
+    began = time.perf_counter()
     yield f"analysing {file.duration_s:.0f} s of depth", cpu_s(lambda: first.run(quietly))
+    yield "the same by the clock", time.perf_counter() - began
     yield "opening that analysis again", cpu_s(lambda: again.run(quietly))
     again.tuning = replace(again.tuning, sensitivity=0.8)
     yield "a new sensitivity", cpu_s(lambda: (again.events, again.step_at(1)))
@@ -75,7 +77,7 @@ def time_analysis(recording, cache):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--takes", type=int, default=2000)
-    parser.add_argument("--seconds", type=int, default=10)
+    parser.add_argument("--seconds", type=int, default=30)
     options = parser.parse_args()
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     start_qt()

@@ -1,6 +1,6 @@
 """Record 640x576 depth with 720p colour at 30 fps while recognising, and count lost frames.
 
-    python benchmarks/recording.py [--seconds 300] [--folder DIR]
+    python -m benchmarks.recording [--seconds 300] [--folder DIR]
 
 A stand-in for an Azure Kinect loops five seconds of the simulated performer. It runs in a driver's
 process, decodes JPEG colour as the real driver does, and loses frames that are not collected in
@@ -119,9 +119,8 @@ def main():
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
         loop_path, path = Path(folder, "loop.pickle"), Path(folder, "take.mkv")
         loop_path.write_bytes(pickle.dumps(loop))
-        module = import_module(
-            Path(__file__).stem
-        )  # The driver's process has no `__main__` of ours
+        # The driver's process has no `__main__` of ours.
+        module = import_module("benchmarks.recording")
         driver = replace(k4a.DRIVER, find=module.find, stream=partial(module.stream, loop_path))
         cpu_before = sum(os.times()[:4])
         recorder = record_while_recognising(driver, Recognizer(model), path, arguments.seconds)

@@ -1,6 +1,6 @@
 """Time the Replay screen on a long recording with thousands of labels.
 
-    python benchmarks/replay.py [--minutes 30] [--folder DIR]
+    python -m benchmarks.replay [--minutes 30] [--folder DIR]
 
 The recording repeats four seconds of the simulated performer: 640x576 depth with colour at 30 fps,
 about 200 MB a minute. Every time runs from the command to the repainted screen, while the
@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
-from seeking import LOOP_S, make_recording
 
+from benchmarks.seeking import LOOP_S, make_recording
 from kinetrace.app.exports.tables import export_elan, export_labels
 from kinetrace.app.exports.video import export_video
 from kinetrace.app.project import Project

@@ -1,4 +1,4 @@
-"""How quickly a long recording opens, seeks and reads: python benchmarks/seeking.py [FILE]
+"""How quickly a long recording opens, seeks and reads: python -m benchmarks.seeking [FILE]
 
 Without a file, it makes a recording of the simulated performer in the temporary folder by
 repeating four seconds' packets, and times it both finished and cut off. Each minute takes about

@@ -1,6 +1,6 @@
 """Time every path beside its peers, and print the tables of docs/speed.md as Markdown.
 
-    python benchmarks/speed.py [PART...] [--data DATA]
+    python -m benchmarks.speed DATA [PART...]
 
 With no PART, all run but `hour`. Use a quiet Linux or macOS machine. The first run installs
 MediaPipe and hpelm into .venv-mediapipe and .venv-hpelm, which need Python 3.11 or 3.12. The `elm`
@@ -16,7 +16,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from pkgutil import resolve_name
 
-from timing.report import hardware, markdown
+from benchmarks.timing.report import hardware, markdown
 
 # Each part is a function from the data folder to rows, and runs in a process of its own.
 PARTS = {
@@ -28,7 +28,7 @@ PARTS = {
     "window": "screens:live",
     "help": "commands:help_text",
     "hour": "steps:hour",
-    "colour": "steps:colour",
+    "scaling": "scaling:growth",
     "features": "steps:features",
     "seeking": "screens:seek",
     "replay": "screens:replay_and_export",
@@ -37,16 +37,15 @@ PARTS = {
 
 
 def measure(part: str, data: Path) -> list:
-    return list(resolve_name(f"timing.{PARTS[part]}")(data))
+    return list(resolve_name(f"benchmarks.timing.{PARTS[part]}")(data))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("data", type=Path, metavar="DATA", help="the folder of msr-action3d")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join([*PARTS, "all"]))
-    default_data = Path(__file__).resolve().parents[2] / "shared" / "data"
-    parser.add_argument("--data", type=Path, default=default_data, help="holds msr-action3d")
     options = parser.parse_args()
     if unknown := set(options.parts) - {*PARTS, "all"}:
         parser.error(f"there is no part {unknown.pop()}; choose from {', '.join(PARTS)}")

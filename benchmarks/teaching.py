@@ -7,11 +7,11 @@ spotting: one real person's clips are joined into continuous recordings in gener
 gestures are taught from two takes each, and spotted in the third among four untaught actions.
 Each recording has a room and a standing place of its own.
 
-speed: the Train screen's work on ten simulated gestures of three takes, with a warm cache.
+speed: the Train screen's work on ten simulated gestures of three takes, and one of nothing.
 """
 
 import argparse
-import statistics
+import os
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -22,12 +22,14 @@ from pathlib import Path
 import numpy as np
 
 from kinetrace.app.project import Project
+from kinetrace.app.teaching.guide import NOTHING_S
 from kinetrace.app.teaching.training import for_one_model, read_project, teach
 from kinetrace.core import Recognizer, Tuning
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.scoring import EventScore, match_events, score_events
-from kinetrace.core.events import Event, Label
+from kinetrace.core.events import NOTHING, Event, Label
 from kinetrace.core.labels import labels_path, write_labels
+from kinetrace.core.models.file import load_model
 from kinetrace.core.models.recipe import Recipe
 from kinetrace.core.training.examples import Example
 from kinetrace.core.training.fitting import train
@@ -166,20 +168,25 @@ def record_takes(project: Project) -> None:
         label, zero = performer.labels[-1], recorder.start_time or 0.0
         label = replace(label, start=label.start - zero, end=label.end - zero)
         write_labels(labels_path(recorder.path), [label])
+    with Recorder(project.new_recording_path(NOTHING)) as recorder:
+        for frame in islice(frames, round(30 * NOTHING_S)):
+            recorder.write(frame)
+    write_labels(labels_path(recorder.path), [Label(0, recorder.duration_s, NOTHING)])
 
 
 def measure_speed(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         project = Project(Path(folder))
         record_takes(project)
-        times_s = []
-        for _ in range(1 + options.repeats):
+        last = max(project.folder.rglob(f"*{TIMED_GESTURES[-1]}*.mkv"), key=os.path.getmtime)
+        # The guide reads each take while the next is recorded, which leaves only the last.
+        for name in ("from unread recordings", "after the last guided take"):
             began = time.perf_counter(), time.process_time()
             teach(project, for_one_model(read_project(project)), Recipe())
-            times_s.append((time.perf_counter() - began[0], time.process_time() - began[1]))
-    for name, runs in (("empty cache", times_s[:1]), ("warm cache", times_s[1:])):
-        wall_s, cpu_s = map(statistics.median, zip(*runs, strict=True))
-        print(f"{name}: {wall_s:.1f} s to a saved model ({cpu_s:.1f} s of CPU time)")
+            load_model(project.model_path)
+            wall_s, cpu_s = time.perf_counter() - began[0], time.process_time() - began[1]
+            print(f"{name}: {wall_s:.1f} s to a live model ({cpu_s:.1f} s of CPU time)")
+            last.touch()
 
 
 def parse_options() -> argparse.Namespace:
@@ -200,7 +207,6 @@ def parse_options() -> argparse.Namespace:
     add("--sensitivity", type=float, default=Tuning().sensitivity)
     add("--mistakes", action="store_true", help="list the actions and every mistake")
     speed.set_defaults(measure=measure_speed)
-    speed.add_argument("--repeats", type=int, choices=range(1, 10), default=3)
     return parser.parse_args()
 
 

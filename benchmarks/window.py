@@ -1,17 +1,16 @@
 """Measure the live window: start-up, dropped frames, CPU share, frame-to-screen delay and memory.
 
-    python benchmarks/window.py [--seconds 30] [--first-start]
+    python -m benchmarks.window [--seconds 30]
 
 Each column is a fresh process that runs the product's own window, on your display or under
 `xvfb-run`. "camera" is recording.py's stand-in for an Azure Kinect (640x576 depth and 720p colour
 at 30 fps) in a driver's process, whose CPU time is not counted; "webcam" is its colour alone, at
 640x480. "simulated" includes rendering the performer.
-`--first-start` adds a run with no compiled kernels. Memory needs Linux or macOS.
+Memory needs Linux or macOS.
 """
 
 import argparse
 import json
-import os
 import pickle
 import subprocess
 import sys
@@ -98,8 +97,7 @@ def open_stand_in(folder, is_webcam):
     from dataclasses import replace
     from functools import partial
 
-    import recording
-
+    from benchmarks import recording
     from kinetrace.devices.cameras.camera import Camera
     from kinetrace.devices.cameras.drivers import k4a, webcam
 
@@ -133,38 +131,33 @@ def run_window(source, folder, launched, seconds):
         return run("k4a" if source == "camera" else source, None, SourceOptions())
 
 
-def measure(source, folder, seconds, **environment):
-    command = [sys.executable, __file__, "--seconds", str(seconds)]
+def measure(source, folder, seconds):
+    command = [sys.executable, "-m", "benchmarks.window", "--seconds", str(seconds)]
     command += ["--child", source, str(folder), str(time.time())]
-    output = subprocess.check_output(command, env=os.environ | environment)
+    output = subprocess.check_output(command)
     return json.loads(output) if output else sys.exit(f"The window on {source} did not run.")
 
 
-def measure_all(seconds, first_start):
-    from recording import render_loop
+def measure_all(seconds):
+    from benchmarks.recording import render_loop
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "loop.pickle").write_bytes(pickle.dumps(render_loop()))
         measure("simulated", folder, 1)  # Fills the cache of compiled kernels
-        runs = {name: measure(name, folder, seconds) for name in ("camera", "webcam", "simulated")}
-        if first_start:
-            cache = str(folder / "kernels")
-            runs["first start"] = measure("simulated", folder, 3, NUMBA_CACHE_DIR=cache)
-    return runs
+        return {name: measure(name, folder, seconds) for name in ("camera", "webcam", "simulated")}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--first-start", action="store_true")
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
         source, folder, launched = arguments.child
         return run_window(source, Path(folder), float(launched), arguments.seconds)
 
-    runs = measure_all(arguments.seconds, arguments.first_start)
+    runs = measure_all(arguments.seconds)
     print(f"{'':30}", *(f"{name:>12}" for name in runs))
     for figure in runs["camera"]:
         print(f"{figure:30}", *(f"{figures[figure]:12.2f}" for figures in runs.values()))

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from pathlib import Path
 
-from window import peak_megabytes
+from benchmarks.window import peak_megabytes
 
 
 def main(command: str, *arguments: str) -> None:

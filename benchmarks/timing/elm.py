@@ -15,7 +15,7 @@ from kinetrace.core.classifiers.reduction import Reduced
 from kinetrace.core.models.recipe import Recipe
 
 from . import peers
-from .report import Goal, duration, faster
+from .report import Comparison, duration, faster
 
 WIDTH, LABELS, MANNERS = 256, 20, 3
 TESTED = 1300
@@ -41,7 +41,7 @@ def timed(fit: Callable, predict: Callable, tested: np.ndarray) -> tuple[float, 
     return time.perf_counter() - began, model, answers
 
 
-def compare(samples: int) -> Iterator[Goal]:
+def compare(samples: int) -> Iterator[Comparison]:
     rows, classes = problem(TESTED + samples)
     (tested, inputs), (truth, classes) = np.split(rows, [TESTED]), np.split(classes, [TESTED])
     targets = np.eye(LABELS, dtype=np.float32)[classes]
@@ -66,14 +66,14 @@ def compare(samples: int) -> Iterator[Goal]:
             repeats=np.array(repeats),
         )
         path = f"ELM fit and predict, {samples:,} samples, {nodes:,} nodes ({accuracy:.1%} right)"
-        yield faster(path, ours_s, f"hpelm ({peer['accuracy']:.1%})", peer["wall_s"], 2)
+        yield faster(path, ours_s, f"hpelm ({peer['accuracy']:.1%})", peer["wall_s"])
     for rival in (SVC(), MLPClassifier(early_stopping=True, random_state=0)):
         fit = partial(rival.fit, inputs, classes)
         rival_s, _, answers = timed(fit, type(rival).predict, tested)
         against = f"{type(rival).__name__} ({np.mean(answers == truth):.1%}): {duration(rival_s)}"
-        yield Goal("The same", duration(ours_s), against, f"{rival_s / ours_s:.1f}x faster")
+        yield Comparison("The same", duration(ours_s), against, f"{rival_s / ours_s:.1f}x faster")
 
 
-def beside_peers(_: Path) -> Iterator[Goal]:
+def beside_peers(_: Path) -> Iterator[Comparison]:
     for samples in (1300, 13_000):
         yield from compare(samples)

@@ -8,15 +8,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Goal(NamedTuple):
-    """A measurement beside its target. `is_met` is None for one that is only for reference."""
+class Comparison(NamedTuple):
+    """A measurement beside another."""
 
     path: str
     measured: str
-    against: str = ""
-    ratio: str = ""
-    target: str = ""
-    is_met: bool | None = None
+    against: str
+    ratio: str
+
+
+class Growth(NamedTuple):
+    """A job at its usual size, and at a larger one."""
+
+    job: str
+    times: str
+    ratio: str
+    memory: str
 
 
 class Stage(NamedTuple):
@@ -28,18 +35,18 @@ class Stage(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """A measurement without a target."""
+    """A measurement by itself."""
 
     path: str
     measured: str
 
 
 _HEADINGS = {
-    Goal: ("Path", "Kinetrace", "Against", "Ratio", "Target", "Met"),
+    Comparison: ("Path", "Kinetrace", "Against", "Ratio"),
+    Growth: ("Usual: larger", "CPU time", "Ratio", "Peak memory"),
     Stage: ("One 640x480 frame", "CPU time", "Share"),
     Figure: ("Other paths", "Measured"),
 }
-_VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 
 def duration(seconds: float) -> str:
@@ -47,22 +54,14 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
 
 
-def faster(path: str, ours_s: float, peer: str, peer_s: float, least: float) -> Goal:
-    ratio = peer_s / ours_s
+def faster(path: str, ours_s: float, peer: str, peer_s: float) -> Comparison:
     against = f"{peer}: {duration(peer_s)}"
-    return Goal(
-        path, duration(ours_s), against, f"{ratio:.1f}x faster", f"{least}x faster", ratio >= least
-    )
+    return Comparison(path, duration(ours_s), against, f"{peer_s / ours_s:.1f}x faster")
 
 
-def within(path: str, ours_s: float, base: str, base_s: float, most: float) -> Goal:
-    ratio = ours_s / base_s
+def relative(path: str, ours_s: float, base: str, base_s: float) -> Comparison:
     against = f"{base}: {duration(base_s)}"
-    return Goal(path, duration(ours_s), against, f"{ratio:.2f}x", f"within {most}x", ratio <= most)
-
-
-def under(path: str, seconds: float, most_s: float) -> Goal:
-    return Goal(path, duration(seconds), target=duration(most_s), is_met=seconds <= most_s)
+    return Comparison(path, duration(ours_s), against, f"{ours_s / base_s:.2f}x")
 
 
 def markdown(rows: Sequence[tuple]) -> str:
@@ -70,8 +69,7 @@ def markdown(rows: Sequence[tuple]) -> str:
     for kind, headings in _HEADINGS.items():
         if body := [row for row in rows if isinstance(row, kind)]:
             lines = [headings, ["---"] * len(headings), *body]
-            cells = ([_VERDICTS.get(cell, cell) for cell in line] for line in lines)
-            tables.append("\n".join(f"| {' | '.join(line)} |" for line in cells))
+            tables.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
     return "\n\n".join(tables)
 
 

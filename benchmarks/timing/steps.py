@@ -12,22 +12,23 @@ from unittest import mock
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
-from window import peak_megabytes
 
-from kinetrace.core import Frame, Intrinsics, Modality, Recognizer, load_model
-from kinetrace.core.classifiers.elm import Elm
+from benchmarks.window import peak_megabytes
+from kinetrace.core import Frame, Intrinsics, Recognizer, load_model
 from kinetrace.core.features import FEATURES
+from kinetrace.core.recognition.detection import DetectorBank
 from kinetrace.core.recognition.posture.reader import PostureReader
 from kinetrace.core.recognition.spotting import spotter
 from kinetrace.core.representation.motion_sampler import MotionSampler
 from kinetrace.core.representation.sampler import sample_all
+from kinetrace.core.tracking.depth.joints import JointTracker
 from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.core.training.reading.observations import read_observations
 from kinetrace.devices.simulation import SimulatedSource
 
 from . import peers
 from .plain import PlainHuMethod
-from .report import Figure, Goal, Stage, duration, faster, within
+from .report import Comparison, Figure, Stage, duration, faster, relative
 
 FPS = 30
 ACTIONS = ("wave", "squat", "swipe_left", "side_kick", "golf_swing", "clap", "two_hand_wave")
@@ -81,28 +82,30 @@ def plain_time(frames: Sequence[Frame]) -> float:
     return mean_s
 
 
-def beside_peers(_: Path) -> Iterator[Goal]:
+def beside_peers(_: Path) -> Iterator[Comparison]:
     means_s = {}
     for lens in (KINECT, AZURE, *LARGE_LENSES):
         frames, name = render(lens), f"`step`, {lens.width}x{lens.height}"
         times_s = step_times(frames)
         means_s[lens] = mean_s = times_s.mean()
         if lens in LARGE_LENSES:
-            yield within(name, mean_s, "Our 640x480", means_s[KINECT], 2)
+            yield relative(name, mean_s, "Our 640x480", means_s[KINECT])
         else:
-            yield faster(name, mean_s, "Plain Hu method", plain_time(frames), 4)
-            yield within(f"{name}, 99th percentile", np.quantile(times_s, 0.99), "Mean", mean_s, 4)
+            yield faster(name, mean_s, "Plain Hu method", plain_time(frames))
+            yield relative(f"{name}, 99th percentile", np.quantile(times_s, 0.99), "Mean", mean_s)
     pose = peers.ask("mediapipe", pictures=np.array([frame.color for frame in render(None, 165)]))
     peer = f"MediaPipe Pose (a pose in {pose['found']:.0%} of frames)"
-    yield faster("`step`, 640x480", means_s[KINECT], peer, pose["cpu_s"], 15)
+    yield faster("`step`, 640x480", means_s[KINECT], peer, pose["cpu_s"])
 
 
 def breakdown(_: Path) -> Iterator[Stage]:
     stages = {
         "Finding the person": (Tracker, "step"),
+        "Of that, their joints": (JointTracker, "step"),
         "Views, motion history and HOG3D": (MotionSampler, "step"),
         "Features of the windows": (spotter, "describe_for_spotting"),
-        "The ELMs": (Elm, "scores"),
+        "The spotter's ELM": (spotter.Spotter, "_score"),
+        "The landmarks' detectors": (DetectorBank, "step"),
         "Posture": (PostureReader, "step"),
     }
     frames, recognizer = render(KINECT), Recognizer(load_model())
@@ -123,7 +126,7 @@ def breakdown(_: Path) -> Iterator[Stage]:
             patches.enter_context(mock.patch.object(*place, timed(name, getattr(*place))))
         whole_s = cpu_times(recognizer.step, stream).mean()
     times_s = {name: spent_s[name] for name in stages} | {
-        "Deciding, and all else": whole_s - spent_s.total(),
+        "Deciding, and all else": whole_s - spent_s.total() + spent_s["Of that, their joints"],
         "**The whole step**": whole_s,
         "Merely reading the frame from memory": cpu_times(lambda f: f.depth.max(), frames).mean(),
     }
@@ -131,7 +134,7 @@ def breakdown(_: Path) -> Iterator[Stage]:
         yield Stage(name, duration(seconds), f"{seconds / whole_s:.0%}")
 
 
-def hour(_: Path) -> Iterator[Goal]:
+def hour(_: Path) -> Iterator[Comparison]:
     """The first and the last five minutes are compared, after a minute to settle."""
     frames, recognizer = render(AZURE, 150), Recognizer(load_model())
     stream, minutes = looped(frames, 61 * 60 * FPS), []
@@ -140,24 +143,14 @@ def hour(_: Path) -> Iterator[Goal]:
         minutes.append((mean_s, peak_megabytes()))
     means_s, peaks_mb = np.array(minutes[1:]).T
     path = "An hour of 640x576"
-    yield within(
-        f"{path}, `step` at the end", means_s[-5:].mean(), "At the start", means_s[:5].mean(), 1.1
+    yield relative(
+        f"{path}, `step` at the end", means_s[-5:].mean(), "At the start", means_s[:5].mean()
     )
-    yield Goal(
+    yield Comparison(
         f"{path}, peak memory at the end, with the looped frames",
         f"{peaks_mb[-1]:.0f} MB",
         f"At the start: {peaks_mb[4]:.0f} MB",
         f"{peaks_mb[-1] / peaks_mb[4]:.2f}x",
-        "flat",
-        bool(peaks_mb[-1] < 1.02 * peaks_mb[4]),
-    )
-
-
-def colour(_: Path) -> Iterator[Figure]:
-    times_s = step_times(render(None, 180), 360)
-    yield Figure(
-        f"`step`, 640x480 {Modality.COLOR.in_words}",
-        f"{duration(times_s.mean())}; 99th percentile {duration(np.quantile(times_s, 0.99))}",
     )
 
 

@@ -35,10 +35,12 @@ from kinetrace.core.training.classification import (
 from kinetrace.core.training.quality import unit_features
 from kinetrace.core.training.reading.takes import Take
 
-_ROUNDS = 6  # Each take is augmented this many times, within these totals
+# Each take is augmented so many times, within these totals. On MSR Action3D's training people,
+# six rounds found no more gestures than four, and three found fewer.
+_ROUNDS = 4
 _FEWEST_COPIES, _MOST_COPIES = 160, 12_000
 _MOST_NODES = 4096
-_MOST_STREAMS_FOR_AXES = 80
+_MOST_STREAMS_FOR_AXES = 30
 _STREAMS_A_BATCH = 24
 _TAKES_A_STREAM = 5
 _NEGATIVES_A_TAKE = 0.2
