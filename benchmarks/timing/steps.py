@@ -102,7 +102,7 @@ def breakdown(_: Path) -> Iterator[Stage]:
     stages = {
         "Finding the person": (Tracker, "step"),
         "Of that, their joints": (JointTracker, "step"),
-        "Views, motion history and HOG3D": (MotionSampler, "step"),
+        "Views, motion history and HOG3D": (MotionSampler, "run"),
         "Features of the windows": (spotter, "describe_for_spotting"),
         "The spotter's ELM": (spotter.Spotter, "_score"),
         "The landmarks' detectors": (DetectorBank, "step"),

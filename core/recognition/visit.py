@@ -63,7 +63,7 @@ class Visit:
         if sample is None:
             return events
         self._energy = sample.energy
-        ages_s = self._sampler.motion.history.ages_s
+        ages_s = self._sampler.motion.ages_s
         if self._views:
             ages_s = self._views.step(time, ages_s, person.landmarks)
         self._projections = fade(ages_s, float(tuning.decay_s))

@@ -11,9 +11,11 @@ from kinetrace.core.representation.landmarks import layout
 from kinetrace.core.representation.landmarks.poses import PoseNormaliser, pose_energy
 from kinetrace.core.representation.motion.history import DEFAULT_THRESHOLD_MM
 from kinetrace.core.representation.motion.jitter import JitterFilter
-from kinetrace.core.representation.motion_sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import Moment, MotionSampler
 from kinetrace.core.representation.samples import Observation, Sample
 from kinetrace.core.timing import MAX_GAP_S, SAMPLE_S, is_due
+
+_MOST_AT_ONCE = 256  # Their points are copied into one array
 
 
 class Sampler:
@@ -47,28 +49,45 @@ class Sampler:
         threshold_mm: float = DEFAULT_THRESHOLD_MM,
     ) -> Sample | None:
         """None between two samples."""
-        time = observation.time
-        if self.is_broken(time, observation.track):
-            self._restart()
-        if not is_due(time, self.time):
-            return None
-        pose = self._poses.step(observation.landmarks) if observation.landmarks else None
-        has_points = len(observation.points_mm) > 0
-        if pose is None and not has_points:
-            return None
-        interval_s, self.time, self._track = time - self.time, time, observation.track
-        anchor_px = self._jitter.step(time, observation.centre_px, jitter_radius_px)
-        anchor_moved, self.anchor_px = anchor_px != self.anchor_px, anchor_px
-        if has_points:
-            return self.motion.step(observation, anchor_moved, threshold_mm, pose)
-        assert pose is not None
-        before, self._pose = self._pose, pose
-        return Sample.without_motion(time, pose_energy(before, pose, interval_s), pose)
+        samples = self.run([observation], jitter_radius_px, threshold_mm)
+        return samples[0] if samples else None
+
+    def run(
+        self,
+        observations: Iterable[Observation],
+        jitter_radius_px: float = math.inf,
+        threshold_mm: float = DEFAULT_THRESHOLD_MM,
+    ) -> list[Sample]:
+        """The same as `step` for each, and quicker."""
+        samples: list[Sample] = []
+        waiting: list[Moment] = []
+        for observation in observations:
+            time, has_points = observation.time, len(observation.points_mm) > 0
+            is_broken = self.is_broken(time, observation.track)
+            if is_broken or not has_points or len(waiting) == _MOST_AT_ONCE:
+                samples += self.motion.run(waiting, threshold_mm)
+                waiting = []
+            if is_broken:
+                self._restart()
+            if not is_due(time, self.time):
+                continue
+            pose = self._poses.step(observation.landmarks) if observation.landmarks else None
+            if pose is None and not has_points:
+                continue
+            interval_s, self.time, self._track = time - self.time, time, observation.track
+            anchor_px = self._jitter.step(time, observation.centre_px, jitter_radius_px)
+            anchor_moved, self.anchor_px = anchor_px != self.anchor_px, anchor_px
+            if has_points:
+                waiting.append(Moment(observation, anchor_moved, pose))
+            elif pose is not None:
+                energy, self._pose = pose_energy(self._pose, pose, interval_s), pose
+                samples.append(Sample.without_motion(time, energy, pose))
+        return samples + self.motion.run(waiting, threshold_mm)
 
 
 def sample_all(observations: Iterable[Observation], modality: Modality) -> list[Sample]:
     """The samples that the recogniser would make of one person's observations."""
-    return list(filter(None, map(Sampler(modality).step, observations)))
+    return Sampler(modality).run(observations)
 
 
 def trial_board() -> tuple[np.ndarray, float]:

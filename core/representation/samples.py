@@ -11,14 +11,14 @@ from kinetrace.core.people import Person
 from kinetrace.core.representation.landmarks import layout
 from kinetrace.core.representation.landmarks.poses import resampled
 from kinetrace.core.representation.motion.gradients import CELLS, FACES
-from kinetrace.core.representation.motion.history import NEVER_S
+from kinetrace.core.representation.motion.history import empty_history
 from kinetrace.core.representation.motion.placement import GRID
 from kinetrace.core.timing import SAMPLE_S
 
 REST_ENERGY = 0.05
 _NO_VIEWS = np.zeros((3, GRID, GRID), np.float32)
 _NO_HISTOGRAM = np.zeros(3 * CELLS * CELLS * FACES, np.float32)
-_NO_AGES = np.full((3, GRID, GRID), NEVER_S, np.float32)
+_NO_AGES = empty_history()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from kinetrace.core.landmarks import SHOULDERS, Joint, Landmarks
-from kinetrace.core.representation.motion.history import MotionHistory
+from kinetrace.core.representation.motion.history import advance, empty_history
 from kinetrace.core.representation.motion.placement import GRID
 from kinetrace.core.timing import MAX_GAP_S
 from kinetrace.core.tracking.color.anatomy import px_per_mm
@@ -26,7 +26,7 @@ class EstimatedViews:
     """Each place that moves in the front view takes the depth of the joints nearest to it."""
 
     def __init__(self) -> None:
-        self._history = MotionHistory()
+        self._history = empty_history()
         self._time = -math.inf
 
     def step(self, time: float, ages_s: np.ndarray, landmarks: Landmarks | None) -> np.ndarray:
@@ -36,9 +36,9 @@ class EstimatedViews:
         if landmarks and len(moved):
             layers = (_layers(moved, landmarks.body)[:, None] + _THICKNESS).ravel()
             voxels = np.column_stack([moved.repeat(len(_THICKNESS), 0), layers]).astype(np.int32)
-        self._history.advance(min(time - self._time, MAX_GAP_S), voxels, (0, 0))
+        advance(self._history, min(time - self._time, MAX_GAP_S), voxels, 0, 0)
         self._time = time
-        return np.concatenate([ages_s[:1], self._history.ages_s[1:]])
+        return np.concatenate([ages_s[:1], self._history[1:]])
 
 
 def _layers(cells: np.ndarray, body: np.ndarray) -> np.ndarray:

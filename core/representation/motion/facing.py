@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from kinetrace.core.jit import kernel
-from kinetrace.core.representation.motion.placement import Cube
 
 _FLAT_MM = 75.0  # A standing body's front lies this close to a plane; a seated one does not
 _LEEWAY = math.radians(5)  # Bodies differ by this much when they face the camera
@@ -15,36 +14,30 @@ _FOLLOW_S = 0.4
 _TURN_AT = math.radians(2.5)
 _ENOUGH_POINTS = 600
 
-
-class Facing:
-    """Learns which way the body faces while it is at rest, so that an action's own turn shows."""
-
-    def __init__(self) -> None:
-        self.angles = (0.0, 0.0)  # Radians about the upright and the sideways axis
-        self._followed: tuple[float, float] | None = None
-
-    def step(self, points_mm: np.ndarray, interval_s: float, at_rest: bool) -> bool:
-        """Whether `angles` has changed."""
-        if not at_rest:
-            return False
-        yaw, pitch, scatter_mm = _front_plane(points_mm)
-        if scatter_mm > _FLAT_MM:
-            return False
-        yaw *= _ROUNDNESS
-        old_yaw, old_pitch = self._followed or (yaw, pitch)
-        share = 1 - math.exp(-interval_s / _FOLLOW_S)
-        self._followed = old_yaw + share * (yaw - old_yaw), old_pitch + share * (pitch - old_pitch)
-        yaw, pitch = map(_beyond_leeway, self._followed)
-        if math.dist((yaw, pitch), self.angles) < _TURN_AT:
-            return False
-        self.angles = yaw, pitch
-        return True
-
-    def square_up(self, points_mm: np.ndarray, cube: Cube) -> np.ndarray:
-        """The points, turned about the cube's centre."""
-        return _turn(points_mm, *self.angles, *cube[:3]) if any(self.angles) else points_mm
+# Radians about the upright and the sideways axis: as followed, and as the points are turned.
+FACING_STATE = {"followed_yaw": np.nan, "followed_pitch": np.nan, "yaw": 0.0, "pitch": 0.0}
 
 
+@kernel
+def follow_facing(state: np.record, points_mm: np.ndarray, interval_s: float) -> bool:
+    """Only for a body at rest, so that an action's own turn shows. True if the angles change."""
+    yaw, pitch, scatter_mm = _front_plane(points_mm)
+    if scatter_mm > _FLAT_MM:
+        return False
+    yaw *= _ROUNDNESS
+    if math.isnan(state.followed_yaw):
+        state.followed_yaw, state.followed_pitch = yaw, pitch
+    share = 1 - math.exp(-interval_s / _FOLLOW_S)
+    state.followed_yaw += share * (yaw - state.followed_yaw)
+    state.followed_pitch += share * (pitch - state.followed_pitch)
+    yaw, pitch = _beyond_leeway(state.followed_yaw), _beyond_leeway(state.followed_pitch)
+    if math.hypot(yaw - state.yaw, pitch - state.pitch) < _TURN_AT:
+        return False
+    state.yaw, state.pitch = yaw, pitch
+    return True
+
+
+@kernel
 def _beyond_leeway(angle: float) -> float:
     return math.copysign(min(max(abs(angle) - _LEEWAY, 0.0), _MOST), angle)
 
@@ -70,14 +63,16 @@ def _front_plane(points_mm: np.ndarray) -> tuple[float, float, float]:
 
 
 @kernel
-def _turn(
-    points_mm: np.ndarray, yaw: float, pitch: float, x_mm: float, y_mm: float, z_mm: float
-) -> np.ndarray:
+def square_up(state: np.record, points_mm: np.ndarray) -> np.ndarray:
+    """The points, turned about the cube's centre."""
+    yaw, pitch = state.yaw, state.pitch
+    if yaw == 0 and pitch == 0:
+        return points_mm
     turned = np.empty((len(points_mm), 3), np.float32)
     single = np.float32
     cos_yaw, sin_yaw = single(math.cos(yaw)), single(math.sin(yaw))
     cos_pitch, sin_pitch = single(math.cos(pitch)), single(math.sin(pitch))
-    x0, y0, z0 = single(x_mm), single(y_mm), single(z_mm)
+    x0, y0, z0 = single(state.cube_x_mm), single(state.cube_y_mm), single(state.cube_z_mm)
     for n in range(len(points_mm)):
         x, y, z = points_mm[n, 0] - x0, points_mm[n, 1] - y0, points_mm[n, 2] - z0
         x, z = cos_yaw * x + sin_yaw * z, cos_yaw * z - sin_yaw * x

@@ -13,6 +13,7 @@ _FILLED = 0.45
 _EMPTY = 0.15
 
 
+@kernel
 def moved_voxels(
     now: Raster, before: Raster, earlier: Raster, threshold_cells: float
 ) -> np.ndarray:
@@ -22,23 +23,13 @@ def moved_voxels(
     more than the threshold from *both* earlier frames. A cell that has emptied never counts, since
     a hole looks the same, and neither does one that fills again after a hole of one frame.
     """
-    return _moved_voxels(*now[1:], *before[1:], *earlier[1:], threshold_cells)
-
-
-@kernel
-def _moved_voxels(
-    cover: np.ndarray,
-    depth: np.ndarray,
-    cover_before: np.ndarray,
-    depth_before: np.ndarray,
-    cover_earlier: np.ndarray,
-    depth_earlier: np.ndarray,
-    threshold: float,
-) -> np.ndarray:
+    _, cover, depth = now
+    _, cover_before, depth_before = before
+    _, cover_earlier, depth_earlier = earlier
     voxels = np.empty((GRID * GRID, 3), np.int32)
     count = 0
     has_moved = np.empty(GRID, np.bool_)
-    filled, empty, least = np.float32(_FILLED), np.float32(_EMPTY), np.float32(threshold)
+    filled, empty, least = np.float32(_FILLED), np.float32(_EMPTY), np.float32(threshold_cells)
     for row in range(GRID):
         is_any = False
         for column in range(GRID):  # Without a branch, so that it vectorises
@@ -58,31 +49,18 @@ def _moved_voxels(
     return voxels[:count]
 
 
-class MotionHistory:
+def empty_history() -> np.ndarray:
     """How long ago each part of a 64x64x64 volume last moved.
 
     The newest motion along a ray is all that a projection shows, so only the three projections are
     kept: they equal those of the full volume, in constant memory.
     """
-
-    def __init__(self) -> None:
-        self.ages_s = np.full((3, GRID, GRID), NEVER_S, np.float32)
-
-    def advance(self, interval_s: float, voxels: np.ndarray, offset: tuple[int, int]) -> None:
-        """Let time pass, then mark `voxels`, which lie `offset` (x, z) cells from the centre."""
-        _advance(self.ages_s, interval_s, voxels, *offset)
-
-    def around(self, offset: tuple[int, int]) -> np.ndarray:
-        """A copy of the ages as seen from a centre that is `offset` (x, z) cells away."""
-        return _around(self.ages_s, *offset)
-
-    def move(self, offset: tuple[int, int]) -> None:
-        """Move the volume through the room. What it holds stays where it happened."""
-        self.ages_s = self.around(offset)
+    return np.full((3, GRID, GRID), NEVER_S, np.float32)
 
 
 @kernel
-def _advance(ages_s: np.ndarray, interval_s: float, voxels: np.ndarray, x: int, z: int) -> None:
+def advance(ages_s: np.ndarray, interval_s: float, voxels: np.ndarray, x: int, z: int) -> None:
+    """Let time pass, then mark `voxels`, which lie (x, z) cells from the centre."""
     flat = ages_s.reshape(-1)
     for n in range(len(flat)):
         flat[n] = min(flat[n] + np.float32(interval_s), np.float32(NEVER_S))
@@ -93,7 +71,8 @@ def _advance(ages_s: np.ndarray, interval_s: float, voxels: np.ndarray, x: int, 
 
 
 @kernel
-def _around(ages_s: np.ndarray, x: int, z: int) -> np.ndarray:
+def around(ages_s: np.ndarray, x: int, z: int) -> np.ndarray:
+    """A copy of the ages as seen from a centre that is (x, z) cells away."""
     seen = np.full(ages_s.shape, NEVER_S, np.float32)
     for view in range(3):
         down, right = (-z if view == 2 else 0), (z if view == 1 else x)

@@ -2,22 +2,25 @@
 
 import math
 
+import numpy as np
+
+from kinetrace.core.jit import kernel
+
 _FIRST_GUESS = 0.015
 _SMOOTHING_S = 0.25
 _RISE_A_SECOND = 0.025
 _MOST = 0.3  # Above this it is movement, however steady
 _HEADROOM = 1.35
 
+NOISE_STATE = {"smoothed_energy": _FIRST_GUESS, "noise_floor": _FIRST_GUESS}
 
-class NoiseFloor:
-    """Follows the energy's troughs: down at once, and up so slowly that no gesture lifts it."""
 
-    def __init__(self) -> None:
-        self._smoothed = self._floor = _FIRST_GUESS
-
-    def above(self, energy: float, interval_s: float) -> float:
-        """The part of `energy` that is not noise."""
-        self._smoothed += (energy - self._smoothed) * (1 - math.exp(-interval_s / _SMOOTHING_S))
-        if self._smoothed < _MOST:
-            self._floor = min(self._smoothed, self._floor + _RISE_A_SECOND * interval_s)
-        return max(0.0, energy - _HEADROOM * self._floor)
+@kernel
+def above_noise(state: np.record, energy: float, interval_s: float) -> float:
+    """The floor follows the troughs: down at once, and up so slowly that no gesture lifts it."""
+    share = 1 - math.exp(-interval_s / _SMOOTHING_S)
+    state.smoothed_energy += (energy - state.smoothed_energy) * share
+    if state.smoothed_energy < _MOST:
+        risen = state.noise_floor + _RISE_A_SECOND * interval_s
+        state.noise_floor = min(state.smoothed_energy, risen)
+    return max(0.0, energy - _HEADROOM * state.noise_floor)

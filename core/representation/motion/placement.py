@@ -1,7 +1,6 @@
 """Where the cube of space around the body stands, and how large it is."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,14 +18,9 @@ _FOLLOW_S = 0.25
 _RESIZE_MOVING_S = 8.0
 _MOVE_AT_CELLS = 0.6
 
-
-class Cube(NamedTuple):
-    """The centre of the grid and the side of one of its cells."""
-
-    x_mm: float
-    y_mm: float
-    z_mm: float
-    cell_mm: float
+# The body's followed place and size; and the grid's centre, with the side of one of its cells.
+PLACEMENT_STATE = dict.fromkeys(("x_mm", "z_mm", "head_mm", "height_mm"), 0.0)
+PLACEMENT_STATE |= dict.fromkeys(("cube_x_mm", "cube_y_mm", "cube_z_mm", "cell_mm"), 0.0)
 
 
 @kernel
@@ -66,43 +60,39 @@ def measure_body(
     return x, z, math.sqrt(squares / count), low + head * bin_mm, low + feet * bin_mm
 
 
-class Placement:
-    """Keeps the cube on the body, so that position, distance and size do not matter.
+@kernel
+def place_cube(
+    state: np.record,
+    points_mm: np.ndarray,
+    spacing_mm: float,
+    legs_visible: bool,
+    interval_s: float,
+    at_rest: bool,
+) -> bool:
+    """Keep the cube on the body, so that place and size do not matter. True if it has moved.
 
     It follows the body across the floor all the time, but takes its level and size from the body
     at rest: a squat must look like a squat, not like a shrinking person.
     """
+    x, z, spread, head, feet = measure_body(points_mm, spacing_mm)
+    # A child is short and slight. An adult who sits or lies is short and spread out.
+    least = min(max(_HEIGHT_A_SPREAD * spread, 900.0), TYPICAL_HEIGHT_MM)
+    height = min(max(head - feet, least), 2200.0) if legs_visible else TYPICAL_HEIGHT_MM
+    follow = 1 - math.exp(-interval_s / _FOLLOW_S)
+    resize = follow if at_rest else 1 - math.exp(-interval_s / _RESIZE_MOVING_S)
+    if state.cell_mm == 0:
+        follow = resize = 1.0
+    state.x_mm += follow * (x - state.x_mm)
+    state.z_mm += follow * (z - state.z_mm)
+    state.head_mm += resize * (head - state.head_mm)
+    state.height_mm += resize * (height - state.height_mm)
 
-    def __init__(self) -> None:
-        self._body = [0.0] * 4  # x, z, head level, height
-        self._cube = Cube(0.0, 0.0, 0.0, 0.0)
-
-    def step(
-        self,
-        points_mm: np.ndarray,
-        spacing_mm: float,
-        legs_visible: bool,
-        interval_s: float,
-        at_rest: bool,
-    ) -> Cube:
-        """The cube for this moment. It is the same object for as long as it has not moved."""
-        x, z, spread, head, feet = measure_body(points_mm, spacing_mm)
-        # A child is short and slight. An adult who sits or lies is short and spread out.
-        least = min(max(_HEIGHT_A_SPREAD * spread, 900.0), TYPICAL_HEIGHT_MM)
-        height = min(max(head - feet, least), 2200.0) if legs_visible else TYPICAL_HEIGHT_MM
-        follow = 1 - math.exp(-interval_s / _FOLLOW_S)
-        resize = follow if at_rest else 1 - math.exp(-interval_s / _RESIZE_MOVING_S)
-        if self._cube.cell_mm == 0:
-            follow = resize = 1.0
-        rates, measured = (follow, follow, resize, resize), (x, z, head, height)
-        x, z, head, height = self._body = [
-            old + rate * (new - old)
-            for old, rate, new in zip(self._body, rates, measured, strict=True)
-        ]
-
-        wanted = Cube(x, head - _CENTRE_BELOW_HEAD * height, z, _CUBE_HEIGHTS * height / GRID)
-        shift_mm = math.dist(wanted[:3], self._cube[:3])
-        growth_mm = abs(wanted.cell_mm - self._cube.cell_mm) * GRID / 2
-        if shift_mm + growth_mm > _MOVE_AT_CELLS * wanted.cell_mm:
-            self._cube = wanted
-        return self._cube
+    y_mm = state.head_mm - _CENTRE_BELOW_HEAD * state.height_mm
+    cell_mm = _CUBE_HEIGHTS * state.height_mm / GRID
+    over_floor_mm = math.hypot(state.x_mm - state.cube_x_mm, state.z_mm - state.cube_z_mm)
+    shift_mm = math.hypot(over_floor_mm, y_mm - state.cube_y_mm)
+    if shift_mm + abs(cell_mm - state.cell_mm) * GRID / 2 <= _MOVE_AT_CELLS * cell_mm:
+        return False
+    state.cube_x_mm, state.cube_y_mm, state.cube_z_mm = state.x_mm, y_mm, state.z_mm
+    state.cell_mm = cell_mm
+    return True

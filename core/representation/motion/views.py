@@ -1,11 +1,9 @@
 """Orthographic views of the body's surface from the front, the side and above."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from kinetrace.core.jit import kernel
-from kinetrace.core.representation.motion.placement import GRID, Cube
+from kinetrace.core.representation.motion.placement import GRID
 
 _SOLID_COVER = 0.6
 _FRONT_BASE = 0.5
@@ -13,28 +11,26 @@ _FRONT_PER_CELL = 0.08
 _FRONT_FLOOR = 0.1
 _PLANE = GRID * GRID
 
+# One moment of the body in a cube. All arrays are float32, with rows running downwards.
+# - The views (3, 64, 64), blurred by a cell. XY is brighter where nearer; YZ (nearer on the left)
+#   and XZ (nearer at the bottom) are how much surface there is, from 0 to 1.
+# - The cover (64, 64): how much of each front cell the body fills.
+# - The front surface's depth (64, 64), in cells from the cube's near face.
+type Raster = tuple[np.ndarray, np.ndarray, np.ndarray]
 
-class Raster(NamedTuple):
-    """One moment of the body in a cube. All arrays are float32, with rows running downwards.
 
-    views: (3, 64, 64), blurred by a cell. XY is brighter where nearer; YZ (nearer on the left) and
-        XZ (nearer at the bottom) are how much surface there is, from 0 to 1.
-    cover: (64, 64), how much of each front cell the body fills.
-    depth_cells: (64, 64), the front surface's distance from the cube's near face.
+@kernel
+def rasterise(
+    points_mm: np.ndarray, spacing_mm: float, cube: tuple[float, float, float, float]
+) -> Raster:
+    """Project (n, 3) points. Each counts by its area, so the camera's resolution drops out.
+
+    cube: its centre's x, y and z, and the side of a cell, in millimetres.
     """
-
-    views: np.ndarray
-    cover: np.ndarray
-    depth_cells: np.ndarray
-
-
-def rasterise(points_mm: np.ndarray, spacing_mm: float, cube: Cube) -> Raster:
-    """Project (n, 3) points. Each counts by its area, so the camera's resolution drops out."""
-    planes = np.zeros((4, GRID, GRID), np.float32)
-    _splat(points_mm, (spacing_mm / cube.cell_mm) ** 2, *cube, planes.reshape(-1))
-    raster = Raster(np.zeros((3, GRID, GRID), np.float32), planes[3], planes[0])
-    _shade(planes, raster.views)
-    return raster
+    planes, views = np.zeros((4, GRID, GRID), np.float32), np.zeros((3, GRID, GRID), np.float32)
+    _splat(points_mm, (spacing_mm / cube[3]) ** 2, *cube, planes.reshape(-1))
+    _shade(planes, views)
+    return views, planes[3], planes[0]
 
 
 @kernel

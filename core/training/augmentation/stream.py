@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinetrace.core.events import NOTHING
-from kinetrace.core.representation.sampler import Sampler
+from kinetrace.core.representation.sampler import sample_all
 from kinetrace.core.representation.samples import Observation, Sample
 from kinetrace.core.timing import SAMPLE_S, is_due
 from kinetrace.core.training.augmentation.variation import Variation, footprint_mm
@@ -32,8 +32,7 @@ def augment(
     takes: Sequence[Take], variation: Variation, rng: np.random.Generator, improvise: bool = True
 ) -> tuple[list[Sample], list[ActionSpan]]:
     """With `improvise`, pauses and repeats vary; without, each take plays as it was recorded."""
-    sampler = Sampler(takes[0].modality)
-    samples: list[Sample] = []
+    played: list[Observation] = []
     spans = []
     shown = takes[0].observations[0]
     time, standing_at = 0.0, np.zeros(3)
@@ -47,20 +46,19 @@ def augment(
         for index in order:
             observation = take.observations[index]
             time += variation.slowness * _interval_s(take.observations, index)
-            if samples and not is_due(time, samples[-1].time):
+            if played and not is_due(time, played[-1].time):
                 continue
-            if samples and time - samples[-1].time < _LONGEST_STEP_S:
+            if played and time - played[-1].time < _LONGEST_STEP_S:
                 if rng.random() < variation.dropped_share:
                     continue
                 observation = shown if rng.random() < variation.repeated_share else observation
             shown = observation
-            if sample := sampler.step(variation.apply(observation, time, origin_mm, rng)):
-                if first_s <= take.observations[index].time <= last_s:
-                    acting.append(len(samples))
-                samples.append(sample)
+            if first_s <= take.observations[index].time <= last_s:
+                acting.append(len(played))
+            played.append(variation.apply(observation, time, origin_mm, rng))
         if acting and take.label != NOTHING:
             spans.append(ActionSpan(take, acting[0], acting[-1], usual_share))
-    return samples, spans
+    return sample_all(played, takes[0].modality), spans  # Each is due, so each gives a sample
 
 
 def _interval_s(observations: Sequence[Observation], index: int) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinetrace.core.representation.motion_sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import Moment, MotionSampler
 from kinetrace.core.representation.samples import Observation
 from kinetrace.core.timing import SAMPLE_S
 
@@ -31,10 +31,8 @@ def raising(count=16, at=(0, 0, 0)):
 
 
 def trace(clouds, anchor_moves_at=(), **options):
-    sampler = MotionSampler()
-    return [
-        sampler.step(
-            Observation(n * SAMPLE_S, cloud, SPACING_MM, True), n in anchor_moves_at, **options
-        )
+    moments = [
+        Moment(Observation(n * SAMPLE_S, cloud, SPACING_MM, True), n in anchor_moves_at)
         for n, cloud in enumerate(clouds)
     ]
+    return MotionSampler().run(moments, **options)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from kinetrace.core.representation.motion_sampler import MotionSampler
+from kinetrace.core.representation.motion_sampler import Moment, MotionSampler
 from kinetrace.core.representation.samples import Observation
 from kinetrace.core.timing import SAMPLE_S
 from tests.core.representation.bodies import SPACING_MM, body
@@ -16,11 +16,10 @@ def turned(axis, degrees):
 
 
 def last_views(clouds, is_solid):
-    sampler = MotionSampler(is_solid)
     surfaces = (
         Observation(n * SAMPLE_S, cloud, SPACING_MM, True) for n, cloud in enumerate(clouds)
     )
-    return [sampler.step(surface) for surface in surfaces][-1].views
+    return MotionSampler(is_solid).run(list(map(Moment, surfaces)))[-1].views
 
 
 @pytest.mark.parametrize(("axis", "degrees"), [("y", 20), ("y", -20), ("x", 20), ("x", -20)])

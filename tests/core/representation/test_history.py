@@ -1,9 +1,15 @@
 import numpy as np
 import pytest
 
-from kinetrace.core.representation.motion.history import NEVER_S, MotionHistory, fade, moved_voxels
+from kinetrace.core.representation.motion.history import (
+    NEVER_S,
+    advance,
+    around,
+    empty_history,
+    fade,
+    moved_voxels,
+)
 from kinetrace.core.representation.motion.placement import GRID
-from kinetrace.core.representation.motion.views import Raster
 
 
 def projections_of(volume):
@@ -14,36 +20,34 @@ def projections_of(volume):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_projections_are_those_of_a_full_volume(seed):
     random, decay_s = np.random.default_rng(seed), 1.5
-    history, volume = MotionHistory(), np.zeros((GRID, GRID, GRID))
+    history, volume = empty_history(), np.zeros((GRID, GRID, GRID))
     for _ in range(40):
         interval_s = random.uniform(0.03, 0.2)
         voxels = random.integers(0, GRID, (random.integers(0, 80), 3)).astype(np.int32)
         x, z = random.integers(-6, 7, 2).tolist()
-        history.advance(interval_s, voxels, (x, z))
+        advance(history, interval_s, voxels, x, z)
 
         volume = np.maximum(volume - interval_s / decay_s, 0)
         for column, row, layer in voxels + np.array([x, 0, z]):
             if 0 <= column < GRID and 0 <= layer < GRID:
                 volume[row, column, layer] = 1
         wanted = 255 * projections_of(volume)
-        np.testing.assert_allclose(fade(history.ages_s, decay_s), wanted, atol=0.51)
+        np.testing.assert_allclose(fade(history, decay_s), wanted, atol=0.51)
 
 
 @pytest.mark.parametrize("offset", [(3, 0), (0, -4), (-5, 6)])
 def test_motion_stays_where_it_happened_when_the_volume_moves(offset):
     voxels = np.random.default_rng(0).integers(10, GRID - 10, (50, 3)).astype(np.int32)
-    moved, fresh = MotionHistory(), MotionHistory()
-    moved.advance(0.1, voxels, offset)
-    moved.move(offset)
-    fresh.advance(0.1, voxels, (0, 0))
-    np.testing.assert_array_equal(moved.ages_s, fresh.ages_s)
+    moved, fresh = empty_history(), empty_history()
+    advance(moved, 0.1, voxels, *offset)
+    advance(fresh, 0.1, voxels, 0, 0)
+    np.testing.assert_array_equal(around(moved, *offset), fresh)
 
 
 def test_a_move_past_the_whole_volume_empties_it():
-    history = MotionHistory()
-    history.advance(0.1, np.full((1, 3), 30, np.int32), (0, 0))
-    history.move((3 * GRID, -3 * GRID))
-    assert (history.ages_s == NEVER_S).all()
+    history = empty_history()
+    advance(history, 0.1, np.full((1, 3), 30, np.int32), 0, 0)
+    assert (around(history, 3 * GRID, -3 * GRID) == NEVER_S).all()
 
 
 def patch(depth_cells):
@@ -51,7 +55,7 @@ def patch(depth_cells):
     cover, depth = np.zeros((2, GRID, GRID), np.float32)
     if depth_cells is not None:
         cover[20, 10], depth[20, 10] = 1, depth_cells
-    return Raster(np.zeros((3, GRID, GRID), np.float32), cover, depth)
+    return np.zeros((3, GRID, GRID), np.float32), cover, depth
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,15 @@
+from dataclasses import astuple
+from functools import partial
+from itertools import cycle
+
 import numpy as np
 import pytest
 
+from kinetrace.core.frame import Modality
 from kinetrace.core.representation.motion.history import fade
-from kinetrace.core.representation.motion.placement import GRID, Placement
-from kinetrace.core.representation.samples import REST_ENERGY
+from kinetrace.core.representation.motion.placement import GRID, PLACEMENT_STATE, place_cube
+from kinetrace.core.representation.sampler import Sampler
+from kinetrace.core.representation.samples import REST_ENERGY, Observation
 from kinetrace.core.timing import is_due
 from tests.core.representation.bodies import SPACING_MM, board, body, raising, trace
 
@@ -53,7 +59,23 @@ def test_the_place_in_the_room_does_not_matter(at):
 
 
 def cell_mm(cloud):
-    return Placement().step(cloud, SPACING_MM, True, 0.1, True).cell_mm
+    state = np.zeros(1, [(name, float) for name in PLACEMENT_STATE])[0]
+    place_cube(state, cloud, SPACING_MM, True, 0.1, True)
+    return state["cell_mm"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_observations_at_once_give_the_samples_of_one_at_a_time(seed):
+    random = np.random.default_rng(seed)
+    times = np.cumsum(random.choice([0.02, 0.07, 0.1, 1.0], 300, p=[0.1, 0.7, 0.195, 0.005]))
+    walk = np.cumsum(random.normal(0, 15, (300, 3)), axis=0).astype(np.float32)
+    seen = [
+        Observation(time, cloud + step, SPACING_MM, True, centre_px=(step[0], 0))
+        for time, step, cloud in zip(times, walk, cycle(raising()))
+    ]
+    singly = map(partial(Sampler(Modality.DEPTH).step, jitter_radius_px=40), seen)
+    for one, other in zip(filter(None, singly), Sampler(Modality.DEPTH).run(seen, 40), strict=True):
+        np.testing.assert_equal(astuple(one), astuple(other))
 
 
 def test_the_cube_shrinks_with_a_child_but_not_with_someone_seated():
