@@ -12,6 +12,7 @@ speed: the Train screen's work on ten simulated gestures of three takes, and one
 
 import argparse
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,13 @@ import numpy as np
 
 from kinetrace.app.project import Project
 from kinetrace.app.teaching.guide import NOTHING_S
-from kinetrace.app.teaching.training import for_one_model, read_project, teach
+from kinetrace.app.teaching.training import (
+    KnownTakes,
+    for_one_model,
+    read_in_advance,
+    read_project,
+    teach,
+)
 from kinetrace.core import Recognizer, Tuning
 from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.scoring import EventScore, match_events, score_events
@@ -176,17 +183,25 @@ def record_takes(project: Project) -> None:
 
 def measure_speed(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        project = Project(Path(folder))
-        record_takes(project)
-        last = max(project.folder.rglob(f"*{TIMED_GESTURES[-1]}*.mkv"), key=os.path.getmtime)
-        # The guide reads each take while the next is recorded, which leaves only the last.
-        for name in ("from unread recordings", "after the last guided take"):
-            began = time.perf_counter(), time.process_time()
-            teach(project, for_one_model(read_project(project)), Recipe())
-            load_model(project.model_path)
-            wall_s, cpu_s = time.perf_counter() - began[0], time.process_time() - began[1]
-            print(f"{name}: {wall_s:.1f} s to a live model ({cpu_s:.1f} s of CPU time)")
-            last.touch()
+        cold, guided = Project(Path(folder, "cold")), Project(Path(folder, "guided"))
+        cold.folder.mkdir()
+        record_takes(cold)
+        shutil.copytree(cold.folder, guided.folder)
+        time_teaching("from unread recordings", cold, {})
+        # As the guide reads each take while the next is recorded, which leaves only the last.
+        known: KnownTakes = {}
+        recordings = sorted(guided.folder.rglob("*.mkv"), key=os.path.getmtime)
+        for recording in recordings[:-2] + recordings[-1:]:
+            read_in_advance(guided, recording, known)
+        time_teaching("after the last guided take", guided, known)
+
+
+def time_teaching(name: str, project: Project, known: KnownTakes) -> None:
+    began = time.perf_counter(), time.process_time()
+    teach(project, for_one_model(read_project(project, known=known)), Recipe())
+    load_model(project.model_path)
+    wall_s, cpu_s = time.perf_counter() - began[0], time.process_time() - began[1]
+    print(f"{name}: {wall_s:.1f} s to a live model ({cpu_s:.1f} s of CPU time)")
 
 
 def parse_options() -> argparse.Namespace:

@@ -26,8 +26,8 @@ NPZ_DAMAGE = (
     zlib.error,
     zstd.ZstdError,
 )
-_WHOLE_DIGEST_BYTES = 8 * 1024**2  # Takes are many, and each is checked at every training
-_DIGEST_BLOCKS, _DIGEST_BLOCK_BYTES = 64, 32 * 1024
+_WHOLE_DIGEST_BYTES = 2 * 1024**2  # Takes are many, and each is checked at every training
+_DIGEST_BLOCKS, _DIGEST_BLOCK_BYTES = 64, 16 * 1024
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """From recordings to a model and its scores, for the window and the commands. All of it is slow."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from kinetrace.core.errors import KinetraceError
 from kinetrace.core.evaluation.held_out import evaluate_held_out
 from kinetrace.core.evaluation.scores import Evaluation
 from kinetrace.core.events import NOTHING
+from kinetrace.core.files import content_digest
 from kinetrace.core.models.file import load_model, save_model
 from kinetrace.core.models.methods import check_recipe
 from kinetrace.core.models.model import Model
@@ -28,12 +31,15 @@ from kinetrace.core.representation.samples import REST_ENERGY
 from kinetrace.core.training.examples import Example
 from kinetrace.core.training.fitting import train, usable_takes
 from kinetrace.core.training.quality import flag_empty_takes, flag_takes
-from kinetrace.core.training.reading.takes import Take, read_mixed_takes
+from kinetrace.core.training.reading.takes import Take, read_mixed_takes, takes_of
 from kinetrace.devices.datasets import Dataset, load_examples
+from kinetrace.devices.datasets.copies import signature_of
 from kinetrace.devices.datasets.dataset import FileFrames
 
 _EDGE_S = 0.3
 _BRISK_SHARE = 0.2  # Of the take's own peak: twice what trimming leaves outside
+
+type KnownTakes = dict[Hashable, list[Take]]  # Of recordings that were read in advance
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,31 +67,61 @@ class TrainingSet:
         return [*(f"Left out: {problem}" for problem in self.problems), *self.notes]
 
 
+def read_in_advance(
+    project: Project, recording: Path, known: KnownTakes, progress: Progress = quietly
+) -> None:
+    """Do all that training will do to this one recording. Training reports what is wrong."""
+    cache = project.cache_folder
+    with suppress(KinetraceError):
+        for example in load_examples([recording], cache=cache, progress=progress).examples:
+            key = _key(example)
+            known[key] = takes_of(example, cache, partial(progress, "Reading", 0, 1))
+            _notices(example, cache)
+            if isinstance(example.read, FileFrames):
+                signature_of(example.read, cache)
+
+
 def read_project(
-    project: Project, progress: Progress = quietly, only: Sequence[Path] = ()
+    project: Project, progress: Progress = quietly, known: KnownTakes | None = None
 ) -> TrainingSet:
-    """What `kinetrace train` reads in the project's folder, or `only` in these recordings."""
+    """What `kinetrace train` reads in the project's folder."""
     problems: list[KinetraceError] = []
-    cache, stamp = project.cache_folder, "" if only else read_catalog(project).stamp
+    cache, stamp = project.cache_folder, read_catalog(project).stamp
     try:
         dataset = load_examples(
-            only or [project.folder], on_error=problems.append, cache=cache, progress=progress
+            [project.folder], on_error=problems.append, cache=cache, progress=progress
         )
     except KinetraceError as error:
         return TrainingSet([], problems=[error])
-    data = read_dataset(dataset, cache, progress)
+    data = read_dataset(dataset, cache, progress, known)
     return replace(
         data, notes=data.notes + dataset.notes, problems=problems + data.problems, stamp=stamp
     )
 
 
-def read_dataset(dataset: Dataset, cache: Path | None, progress: Progress = quietly) -> TrainingSet:
+def read_dataset(
+    dataset: Dataset,
+    cache: Path | None,
+    progress: Progress = quietly,
+    known: KnownTakes | None = None,
+) -> TrainingSet:
     """Every take of every example, of whatever kind."""
     problems: list[KinetraceError] = []
-    takes = read_mixed_takes(dataset.examples, progress, cache, problems.append)
+    examples = dataset.examples
+    at_hand = {one.path: known[key] for one in examples if known and (key := _key(one)) in known}
+    unread = [one for one in examples if one.path not in at_hand]
+    takes = read_mixed_takes(unread, progress, cache, problems.append)
+    place = {one.path: n for n, one in enumerate(examples)}
+    takes = sorted(chain(takes, *at_hand.values()), key=lambda take: place[take.path])
     read = {take.path for take in takes}
-    told = [told for one in dataset.examples if one.path in read for told in _notices(one, cache)]
+    told = [told for one in examples if one.path in read for told in _notices(one, cache)]
     return TrainingSet(takes, told, problems, dataset.people_from)
+
+
+def _key(example: Example) -> Hashable:
+    with suppress(OSError):  # Whoever reads the recording says so in words
+        return example.path, example.labels, example.read_with, content_digest(example.path)
+    return object()
 
 
 def _notices(example: Example, cache: Path | None) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -26,6 +26,9 @@ from kinetrace.core.limits import MAX_PEOPLE
 from kinetrace.core.recognition.steps import Step, Tuning
 from kinetrace.devices.manifest import load_manifest, manifest_over
 from kinetrace.devices.source import SourceOptions
+
+if TYPE_CHECKING:
+    from kinetrace.app.teaching.training import KnownTakes
 
 
 def user_settings() -> QSettings:
@@ -71,6 +74,7 @@ class Workspace(QObject):
         self.stored = Settings()
         self.stored_problem = ""
         self.mirror_view = True
+        self.known_takes: KnownTakes = {}  # From the guided recording, until the next training
         self.selected_person: int | None = None  # Of the live source, by a click
         self.live = LiveSession(camera_options or SourceOptions(), parent=self)
         self.live.source_closing.connect(lambda: self.select_person(None))

@@ -59,7 +59,7 @@ def save_model(model: Model, path: str | Path) -> None:
             arrays |= {f"{index}.{role}.{name}": array for name, array in part.arrays().items()}
     try:
         with replacing(Path(path)) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+            np.savez(file, allow_pickle=False, **arrays)  # Weights hardly compress, and slowly
     except OSError as error:
         raise KinetraceError(
             f"{path}: the model cannot be saved ({error.strerror}). Choose another place."

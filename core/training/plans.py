@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
 from kinetrace.core.events import GestureKind
 from kinetrace.core.features.landmarks import BodyPart
 from kinetrace.core.representation.landmarks.layout import FINGERS, HAND, LEFT, RIGHT
-from kinetrace.core.representation.motion.gradients import CELLS
 from kinetrace.core.training.agreement import best_agreement
 from kinetrace.core.training.reading.excursions import (
     Excursion,
@@ -21,7 +21,6 @@ from kinetrace.core.training.reading.excursions import (
 from kinetrace.core.training.reading.takes import Take
 
 _LEGS_SHARE = 0.3  # Of the motion. Landmarks follow the upper body, so this is the spotter's
-_LEAST_MOTION = 200.0  # Below this, where the picture changes is a matter of noise
 _TAKES_LOOKED_AT = 5
 _FINGERS_SEEN_SHARE = 0.75
 _LEAST_AGREEMENT = 4.0  # Below this the takes share nothing, and the largest departure decides
@@ -61,7 +60,8 @@ def _plan(takes: Sequence[Take]) -> GesturePlan | None:
     tracks, has_motion = list(posed.values()), takes[0].has_motion
     if 2 * len(tracks) <= len(takes):
         return None
-    if has_motion and np.median(list(map(_legs_share, takes[:_TAKES_LOOKED_AT]))) > _LEGS_SHARE:
+    legs_shares = (take.summary.legs_share for take in takes[:_TAKES_LOOKED_AT])
+    if has_motion and median(legs_shares) > _LEGS_SHARE:
         return None
     part, shared = moving_part(tracks), None
     if len(tracks) > 1 and not is_clear_arm(tracks):
@@ -83,12 +83,6 @@ def _plan(takes: Sequence[Take]) -> GesturePlan | None:
     if part is BodyPart.ARMS and kind is GestureKind.HELD and 2 * shapes > len(tracks):
         part = BodyPart.FINGERS
     return GesturePlan(part, kind, dict(zip(posed, excursions, strict=True)))
-
-
-def _legs_share(take: Take) -> float:
-    views = np.sum([sample.histogram for sample in take.action_samples()], axis=0)
-    front = views.reshape(3, CELLS, -1)[0] if views.ndim else np.zeros((CELLS, 1))
-    return float(front[3:].sum() / max(front.sum(), _LEAST_MOTION / 3))
 
 
 def _shows_a_hand_shape(track: PoseTrack, excursion: Excursion) -> bool:

@@ -4,19 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kinetrace.core.classifiers.linear import unit_rows
 from kinetrace.core.events import NOTHING
-from kinetrace.core.features import default
 from kinetrace.core.training.reading.takes import Take
 
 # A take is odd if it is this much farther from its nearest sibling than they are from each other.
 _ODD_DISTANCE_RATIO = 1.6
 _ODD_DISTANCE = 0.55
-
-
-def unit_features(take: Take) -> np.ndarray:
-    """A vector whose product with another take's says how alike they are, up to 1."""
-    return unit_rows(default.describe(take.action_samples()))
 
 
 def flag_empty_takes(takes: Sequence[Take]) -> list[tuple[Take, str]]:
@@ -38,7 +31,7 @@ def flag_takes(takes: Sequence[Take]) -> list[tuple[Take, str]]:
     for family in families.values():
         if len(family) < 3:
             continue
-        rows = np.array([unit_features(take) for take in family])
+        rows = np.array([take.summary.unit_features for take in family])
         nearest = np.sqrt(np.maximum(2 - 2 * rows @ rows.T + 4 * np.eye(len(rows)), 0)).min(axis=1)
         limit = max(_ODD_DISTANCE, _ODD_DISTANCE_RATIO * float(np.median(nearest)))
         flags += [(family[n], "unlike the other takes") for n in np.flatnonzero(nearest > limit)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import batched, chain, islice
+from operator import attrgetter
 
 import numpy as np
 
@@ -32,7 +33,6 @@ from kinetrace.core.training.classification import (
     representations_of,
     varied_landmarks,
 )
-from kinetrace.core.training.quality import unit_features
 from kinetrace.core.training.reading.takes import Take
 
 # Each take is augmented so many times, within these totals. On MSR Action3D's training people,
@@ -152,9 +152,9 @@ def _non_gestures(
     ]
     presumed = [take for take in nothing if take.is_presumed]
     presumed += [make_negative(gestures, rng) for _ in range(12 + len(gestures) // 3)]
-    rows = np.array(
-        list(map_on_all_cores(unit_features, [*gestures, *presumed], "Comparing takes", progress))
-    )
+    features = attrgetter("summary.unit_features")
+    compared = map_on_all_cores(features, [*gestures, *presumed], "Comparing takes", progress)
+    rows = np.array(list(compared))
     likeness = rows @ rows[: len(gestures)].T
     names = np.array([take.label for take in gestures])
     siblings = likeness[: len(gestures)][

@@ -132,7 +132,7 @@ def _same_pictures(
             families[tuple(members[n] for n in chosen)] = is_near[np.ix_(chosen, chosen)]
     suspects = sorted({index for family in families for index in family})
     found = map_on_all_cores(
-        lambda n: _signature(own[n], cache), suspects, "Looking for copies", progress
+        lambda n: signature_of(own[n], cache), suspects, "Looking for copies", progress
     )
     signatures = dict(zip(suspects, list(found), strict=True))
     for family, is_near in families.items():
@@ -150,7 +150,7 @@ def correlations(signatures: np.ndarray) -> np.ndarray:
     return np.maximum(rows @ rows.T, rows @ signatures[..., ::-1].reshape(rows.shape).T)
 
 
-def _signature(frames: FileFrames, cache: Path | None) -> np.ndarray:
+def signature_of(frames: FileFrames, cache: Path | None) -> np.ndarray:
     """Thumbnails through the recording, less what stays the same in them, of unit length."""
     entry = CacheEntry.of(cache, frames.path, "signature", frames.options)
     if (signature := entry.load(lambda stored: stored["signature"].astype(np.float32))) is not None:

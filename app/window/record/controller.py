@@ -46,7 +46,7 @@ class RecordingController(QObject):
         return bool(self._live.source and self._live.source.is_simulated)
 
     def guide(self, plan: Sequence[PlannedTake]) -> None:
-        project = self._workspace.project
+        project, self._workspace.known_takes = self._workspace.project, {}
         self._start(lambda: Guide(plan, project, self._live), [planned.gesture for planned in plan])
 
     def record_freely(self, gestures: Sequence[str], subject: str) -> None:

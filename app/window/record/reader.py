@@ -1,4 +1,4 @@
-"""Reads finished takes while recording goes on, so that training finds them in the cache."""
+"""Reads finished takes while recording goes on, so that training finds them at hand."""
 
 from collections import deque
 from functools import partial
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from kinetrace.app.teaching.training import read_project
+from kinetrace.app.teaching.training import read_in_advance
 from kinetrace.app.window.jobs import Job
 from kinetrace.app.window.workspace import Workspace
 
@@ -41,8 +41,7 @@ class BackgroundReader(QObject):
     def _read_next(self) -> None:
         self._job = None
         if self._waiting:
-            project = self._workspace.project
-            only = [self._waiting.popleft()]
-            self._job = Job(partial(read_project, project, only=only), self)
+            project, known = self._workspace.project, self._workspace.known_takes
+            self._job = Job(partial(read_in_advance, project, self._waiting.popleft(), known), self)
             self._job.finished.connect(self._read_next)
             self._job.start()

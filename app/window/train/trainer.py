@@ -62,10 +62,11 @@ class Trainer(QObject):
         if self.is_busy:
             return
         project = self._workspace.project
+        known, self._workspace.known_takes = self._workspace.known_takes, {}
         saved: list[tuple[TrainingSet, ModelReport]] = []
 
         def work(progress: Progress) -> None:
-            data = for_one_model(read_project(project, progress))
+            data = for_one_model(read_project(project, progress, known))
             saved.append((data, teach(project, data, recipe, add_to_bundled, progress)))
 
         def go_on() -> None:

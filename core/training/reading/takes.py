@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate, pairwise, zip_longest
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from kinetrace.core.training.reading.cache import cached_observations
 from kinetrace.core.training.reading.cycles import Cycle, find_cycle
 from kinetrace.core.training.reading.excursions import PoseTrack, find_excursion, moving_part
 from kinetrace.core.training.reading.observations import Observed, read_observations
+from kinetrace.core.training.reading.summary import Summary
 
 _MARGIN_S = 0.7
 _POSES_BEFORE_S, _POSES_AFTER_S = 3.0, 1.0  # The landmarks' features reach further back
@@ -35,7 +36,7 @@ _PIECE_S = 5.0
 _UNLABELLED_UNTIL_S = 300.0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Take:
     """One labelled stretch of one file.
 
@@ -63,6 +64,11 @@ class Take:
     def has_motion(self) -> bool:
         """False for a landmark file, which has no motion history."""
         return any(len(each.points_mm) for each in self.observations)
+
+    @cached_property
+    def summary(self) -> Summary:
+        """Of a take in which something moves."""
+        return Summary.of(self.action_samples())
 
     def action_samples(self) -> list[Sample]:
         """The action as it was recorded, or every sample if nothing moves."""
@@ -215,7 +221,7 @@ def _cut(
     span = motion_span(np.array([t.time for t in samples]), np.array([t.energy for t in samples]))
     action = samples[span[0] : span[1] + 1] if span else []
     end = label.end if math.isfinite(label.end) else observations[-1].time if observations else 0.0
-    return Take(
+    take = Take(
         label.label,
         label.subject,
         example.path,
@@ -229,6 +235,10 @@ def _cut(
         is_presumed,
         track,
     )
+    if take.action_s and take.has_motion and label.label != NOTHING:  # The samples are at hand
+        first, last = take.action_s
+        vars(take)["summary"] = Summary.of([one for one in samples if first <= one.time <= last])
+    return take
 
 
 def _action_s(

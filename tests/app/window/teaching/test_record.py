@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -13,6 +14,7 @@ from kinetrace.app.teaching.takes import list_takes
 from kinetrace.app.teaching.training import read_project
 from kinetrace.core.events import NOTHING, Label
 from kinetrace.core.frame import Intrinsics, Modality
+from kinetrace.core.labels import labels_path, read_labels, write_labels
 from kinetrace.core.landmarks import Joint
 from kinetrace.core.tracking.tracker import Tracker
 from kinetrace.devices import open_source
@@ -45,8 +47,14 @@ def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, 
     assert record.controller.session is guide
     workspace.live.close()
     monkeypatch.setattr(Tracker, "step", lambda *_: pytest.fail("The take was read again"))
-    (take,) = read_project(workspace.project, only=guide.saved[:1]).gestures
-    assert take.label == "salute"
+    (known,) = workspace.known_takes.values()
+    assert read_project(workspace.project, known=workspace.known_takes).takes == known
+    assert [take.label for take in read_project(workspace.project).gestures] == ["salute"]
+
+    relabelled = [replace(each, label="other") for each in read_labels(labels_path(known[0].path))]
+    write_labels(labels_path(known[0].path), relabelled)
+    (take,) = read_project(workspace.project, known=workspace.known_takes).gestures
+    assert take.label == "other"
 
 
 def test_a_project_of_landmarks_keeps_no_picture(open_record, click, until):

@@ -19,6 +19,8 @@ from kinetrace.core.events import Label
 from kinetrace.core.frame import Intrinsics, Modality
 from kinetrace.core.labels import labels_path, read_labels, write_labels
 from kinetrace.core.models.file import load_model
+from kinetrace.core.training.reading.takes import read_takes
+from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.recorder import Recorder
 from kinetrace.devices.simulation import SimulatedSource
 from tests.devices.files.test_damaged_video import zero
@@ -212,7 +214,7 @@ def test_empty_cut_off_and_odd_takes_are_flagged(project):
     relabel(project, "empty", label="still", start=0, end=0.8)
     relabel(project, "odd", label="salute")
     for name in ("cut", "empty", "odd"):  # Together, copies would count once
-        takes += training.read_project(project, only=[project.folder / f"{name}.mkv"]).takes
+        takes += read_takes(load_examples([project.folder / f"{name}.mkv"]).examples)
     flags = {take.path.stem: why for take, why in training.doubtful_takes(takes)}
     assert flags == {"cut": "cut off", "empty": "nothing moves", "odd": "unlike the other takes"}
 
