@@ -1,7 +1,6 @@
 """Other projects' code, each timed by a script in an environment of its own."""
 
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,21 +24,15 @@ def ask(peer: str, script_name: str = "", **arrays: np.ndarray) -> dict[str, Any
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def _python_for(peer: str) -> str:
-    if peer != "mediapipe":
-        return sys.executable
-    for minor in (12, 11, 10):  # Its last release that holds the networks has no newer build
-        if python := shutil.which(f"python3.{minor}"):
-            return python
-    raise SystemExit("MediaPipe needs Python 3.10, 3.11 or 3.12 on the PATH.")
-
-
 def _environment(peer: str) -> Path:
     folder = ROOT / f".venv-{peer}"
     python, stamp, wanted = folder / "bin" / "python", folder / "installed", repr(PACKAGES[peer])
     if not (stamp.exists() and stamp.read_text() == wanted):
         print(f"Installing {peer} into {folder}", file=sys.stderr)
-        subprocess.check_call([_python_for(peer), "-m", "venv", folder])
+        # MediaPipe's last release that holds the networks has no build for a newer Python.
+        version = ">=3.10,<3.13" if peer == "mediapipe" else sys.executable
+        make = [sys.executable, "-m", "uv", "venv", "--no-project", "--seed", "--clear", "--quiet"]
+        subprocess.check_call([*make, "--python", version, folder])
         install = [python, "-m", "pip", "install", "--quiet", *PACKAGES[peer]]
         subprocess.check_call(install, stdout=sys.stderr)
         stamp.write_text(wanted)

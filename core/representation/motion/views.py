@@ -63,7 +63,9 @@ def _splat(
 
 
 @kernel
-def _spread(planes: np.ndarray, cell: int, amount: float, down: float, right: float) -> None:
+def _spread(
+    planes: np.ndarray, cell: np.uint32, amount: np.float32, down: np.float32, right: np.float32
+) -> None:
     lower, at = amount * down, np.uint64(cell)
     upper = amount - lower
     planes[at] += upper - upper * right

@@ -48,7 +48,7 @@ def split(
     """
     labels = np.zeros(cells.shape, np.int16)
     pieces = np.zeros(MAX_PIECES, PIECE)
-    queue = np.empty((cells.size, 2), np.uint16)
+    queue = np.empty((cells.size, 2), np.int32)
     marks = kinds if marks is None else marks
     count = _flood(cells, kinds, marks, lattice.rays, lattice.pitch, labels, pieces, queue)
     return labels, pieces[:count]
@@ -92,7 +92,7 @@ def _flood(
             area = sum_x = sum_y = sum_z = 0.0
             bottom, left, right = seed_row, seed_column, seed_column
             while done < size:
-                row, column = np.int64(queue[done, 0]), np.int64(queue[done, 1])
+                row, column = queue[done, 0], queue[done, 1]
                 here = np.uint32(row), np.uint32(column)  # Spares the checks for negative ones
                 done += 1
                 z, mark = cells[here], marks[here]

@@ -198,9 +198,9 @@ def _judge(
                 farther += body[row, column] == 0
                 continue
             # Edges wander by a cell, so the neighbours' room counts too.
-            is_room = False
-            for r in range(max(np.int64(row) - 1, 0), min(np.int64(row) + 2, rows)):
-                for c in range(max(np.int64(column) - 1, 0), min(np.int64(column) + 2, columns)):
+            is_room, top, left = False, cell // columns - 1, cell % columns - 1
+            for r in range(max(top, 0), min(top + 3, rows)):
+                for c in range(max(left, 0), min(left + 3, columns)):
                     is_room |= abs(far[r, c] - z) < _STAYING * tolerance
             if is_room:
                 continue
