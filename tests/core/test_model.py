@@ -76,7 +76,7 @@ def test_a_failed_save_keeps_the_old_model(path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path.write_bytes(b"old")
-    monkeypatch.setattr(np, "savez_compressed", run_out_of_space)
+    monkeypatch.setattr(np, "savez", run_out_of_space)
     with pytest.raises(KinetraceError, match=r"bad\.npz.*No space"):
         save_model(taught_model(), path)
     assert [file.read_bytes() for file in path.parent.iterdir()] == [b"old"]

@@ -97,7 +97,7 @@ class Variation:
             self.limb_cut,
             self.noise_mm,
             _NOISE,
-            int(rng.random() * len(_NOISE)),
+            int(rng.integers(len(_NOISE))),
         )
         if len(points_mm) == 0:
             points_mm = np.zeros((1, 3), np.float32)

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from itertools import islice
 
@@ -46,6 +47,7 @@ def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, 
     until(lambda: guide.saved and not record.controller.reader.is_busy)
     assert record.controller.session is guide
     workspace.live.close()
+    until(lambda: all(thread.name != "recognition" for thread in threading.enumerate()))
     monkeypatch.setattr(Tracker, "step", lambda *_: pytest.fail("The take was read again"))
     (known,) = workspace.known_takes.values()
     assert read_project(workspace.project, known=workspace.known_takes).takes == known
