@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import takewhile
@@ -59,13 +60,14 @@ class _Assistant(event.Listener):
         self._process: subprocess.Popen[bytes] | None = None
 
     def on_start(self, _: event.Event) -> None:
-        self._process = self._process or subprocess.Popen(
-            self._command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,  # Whatever fails there fails here too, and is explained
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        with suppress(OSError):  # Then this process compiles it all
+            self._process = self._process or subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,  # What fails there fails here too, with a message
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
 
     def on_end(self, _: event.Event) -> None:
         pass

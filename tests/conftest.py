@@ -58,6 +58,12 @@ def data(require):
 
 
 @pytest.fixture(autouse=True)
+def no_second_compiler(monkeypatch):
+    """The other tests need every core."""
+    monkeypatch.setattr("kinetrace.app.warm_up._Assistant.on_start", lambda *_: None)
+
+
+@pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """Keep settings, caches and default projects out of the user's own folders."""
     home = tmp_path_factory.mktemp("home")
