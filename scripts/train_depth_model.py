@@ -31,6 +31,7 @@ def main() -> None:
     parser.add_argument(
         "--without", nargs="+", default=[], help="actions, and people such as msr2 or utd7"
     )
+    parser.add_argument("--model", type=Path, help="whose detectors to keep (default: bundled)")
     parser.add_argument("--cache", type=Path, help="a folder for what is read from the clips")
     options = parser.parse_args()
     if options.without and not options.output:
@@ -49,7 +50,7 @@ def main() -> None:
 
     with progress_bar() as progress:
         takes = read_takes(examples, progress, options.cache)
-        model = with_motion_history(Modality.DEPTH, takes, progress)
+        model = with_motion_history(Modality.DEPTH, takes, progress, options.model)
     save_model(model, options.output or BUNDLED)
     print(f"{options.output or BUNDLED}: {len(model.labels)} labels from {len(takes)} clips")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from kinetrace.core import Modality, Model, Recipe, load_model
 from kinetrace.core.progress import Progress, quietly
@@ -11,10 +12,13 @@ from kinetrace.core.training.spotting import fit_spotting
 
 
 def with_motion_history(
-    modality: Modality, takes: Sequence[Take], progress: Progress = quietly
+    modality: Modality,
+    takes: Sequence[Take],
+    progress: Progress = quietly,
+    base: Path | None = None,
 ) -> Model:
-    """The bundled model, with its spotter, classifier and prototypes trained anew on `takes`."""
-    (old,) = load_model(modality=modality).vocabularies
+    """`base` or the bundled model, with its spotter, classifier and prototypes trained anew."""
+    (old,) = load_model(base, modality).vocabularies
     new = fit_spotting(takes, usable_takes(takes), Recipe(both_hands=True), progress)
     kept = replace(new, detectors=old.detectors, unspotted=old.unspotted, off=old.off)
     return Model(modality, (kept,))
