@@ -105,8 +105,9 @@ class RecordingController(QObject):
         if isinstance(session, Guide) and session.phase is not before:
             self._announce(session)
         self.advanced.emit()
+        is_done = isinstance(session, Guide) and session.phase is Phase.DONE
         # Training would otherwise start again on the take that is half read.
-        if isinstance(session, Guide) and session.phase is Phase.DONE and not self.reader.is_busy:
+        if is_done and self.session is session and not self.reader.is_busy:
             self.stop()
             self.completed.emit()
 

@@ -35,15 +35,18 @@ def test_quitting_in_a_take_keeps_the_finished_ones(main_window, open_record, cl
         lambda: guide.index and guide.phase is Phase.PERFORMING and main_window.close()
     )
     until(lambda: not main_window.isVisible())
+    assert "Train" not in main_window.screens  # A stopped guide has not been completed
     assert names_in(project) == ["salute"]
     assert len(load_examples([project.folder]).examples) == len(project.recordings()) == 1
 
 
 def test_a_finished_take_is_read_while_the_next_is_recorded(open_record, click, until, monkeypatch):
-    monkeypatch.setattr("kinetrace.app.teaching.guide.FIRST_COUNTDOWN_S", 2.0)
     record = open_record("salute")
     click(record.form.start_button)
     guide, workspace = record.controller.session, record.window().workspace
+    record.controller.advanced.connect(  # The guide waits after one take, however slow the reading
+        lambda: guide.saved and monkeypatch.setattr(guide, "step", lambda _: None)
+    )
     until(lambda: guide.saved and not record.controller.reader.is_busy)
     assert record.controller.session is guide
     workspace.live.close()
