@@ -155,14 +155,14 @@ class DetectorBank:
         self._doubts.extend((time, *doubt) for doubt in doubts.items())
         return None if poses is None else scores
 
-    def speaks_against(self, rank: int, event: Event) -> bool:
+    def speaks_against(self, rank: int, event: Event, last_gesture_end: float) -> bool:
         """Whether the landmarks say that this event of a vocabulary's spotter is no gesture."""
         if self._silenced_at[rank] > event.start + _VETO_SLACK_S:
             return True
+        # To a detector that still sees the last gesture, two in a row look like a dance.
+        since = max(event.start + _VETO_SLACK_S, last_gesture_end + HISTORY * SAMPLE_S)
         during = [
-            doubt
-            for time, own, doubt in self._doubts
-            if own == rank and event.start + _VETO_SLACK_S < time <= event.end
+            doubt for time, own, doubt in self._doubts if own == rank and since < time <= event.end
         ]
         return len(during) >= _LEAST_DOUBTS and sum(during) / len(during) >= USUAL_LEAST_SCORE
 

@@ -73,7 +73,9 @@ class GestureReader:
         for rank, event in waiting:
             began, ended = self._detected
             is_same = event.end > began - _RETURN_S and event.start < ended + _RETURN_S / 2
-            if is_same or self._detection.speaks_against(rank, event):
+            if is_same and (event.start + event.end) / 2 <= ended + _RETURN_S:
+                continue
+            if self._detection.speaks_against(rank, event, max(ended, self._spotted_until)):
                 continue
             if is_open and time - event.end < _LONGEST_WAIT_S:
                 self._waiting.append((rank, event))
