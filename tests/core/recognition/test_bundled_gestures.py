@@ -8,7 +8,8 @@ import pytest
 from kinetrace.core import Modality, Recognizer, load_model
 from kinetrace.core.events import BODY_MOVEMENTS
 from kinetrace.devices import open_source
-from staging import Conditions
+from kinetrace.devices.datasets import load_examples
+from staging import Clip, Conditions, stage
 from staging.capsules import CapsuleVideo
 from staging.control.cameras import projected
 from staging.skeletons import mirrored
@@ -83,6 +84,14 @@ def test_getting_there_and_back_is_no_second_gesture(models, modality, movement,
         else:
             frames = projected(joints, np.random.default_rng(0)).frames()
         assert gestures_in(models[modality], frames) == [label]
+
+
+def test_a_gesture_does_not_silence_one_that_follows_at_once(models, data):
+    """The model has seen these clips, so this tests the merging and gives no score."""
+    paths = [data / f"msr-action3d/a{action}_s01_e01_sdepth.mat" for action in (10, 11, 12, 17, 18)]
+    clips = list(map(Clip.from_example, load_examples(paths).examples))
+    recording = stage(clips, Conditions(fps=15, pause_s=(0, 0)), seed=1)
+    assert gestures_in(models[Modality.DEPTH], recording) == [e.label for e in recording.labels]
 
 
 @pytest.mark.parametrize("name", ["home-1-16", "home-3-18", "walking"])
