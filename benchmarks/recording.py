@@ -60,7 +60,7 @@ def stream(loop_path, *_):
         depth = frame.depth.copy()
         depth[0, 0] = number % LOOP_FRAMES  # So that the file can be checked
         shot = SimpleNamespace(depth=depth, color=jpeg, depth_timestamp_usec=number * 1e6 / FPS)
-        yield Shot(k4a.frame_of(shot, frame.intrinsics), missed)
+        yield Shot(k4a.frame_of(shot, frame.intrinsics, beside=None), missed)
         number += 1
 
 

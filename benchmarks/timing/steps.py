@@ -156,7 +156,7 @@ def hour(_: Path) -> Iterator[Comparison]:
 
 def features(_: Path) -> Iterator[Figure]:
     observed = read_observations(render(KINECT, 2 * FPS), lambda _: True)
-    samples = sample_all(observed.observations, observed.modality)
+    samples = sample_all(observed.people[0], observed.modality)
     for name, describe in FEATURES.items():
         median_s = np.median(cpu_times(describe, [samples] * 11))
         yield Figure(f"Features `{name}` of a 2 s action", duration(median_s))
