@@ -68,7 +68,7 @@ def stream_color(loop_path, *_):
     """The same as from a webcam, at 640x480."""
     for shot in stream(loop_path):
         color = cv2.resize(shot.frame.color, (640, 480))
-        yield replace(shot, frame=Frame(shot.frame.time, color=color))
+        yield Shot(Frame(shot.frame.time, color=color), shot.missed)
 
 
 def record_while_recognising(driver, recognizer, path, seconds):
