@@ -85,7 +85,7 @@ def main() -> None:
         threading.Thread(target=_end_with_parent, daemon=True).start()
         warm_up(modality)
         return
-    print("Compiling for this computer, once. It takes about a minute.", file=sys.stderr)
+    print("Compiling for this computer, once. It takes up to a minute.", file=sys.stderr)
     with ProcessPoolExecutor(min(2, os.process_cpu_count() or 1), get_context("spawn")) as pool:
         list(pool.map(warm_up, (Modality.DEPTH, Modality.COLOR)))
 

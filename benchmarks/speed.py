@@ -1,4 +1,4 @@
-"""Time every path beside its peers, and print the tables of docs/speed.md as Markdown.
+"""Time every path beside its peers, and print the figures for docs/speed.md.
 
     python -m benchmarks.speed DATA [PART...]
 
