@@ -17,6 +17,7 @@ from kinetrace.core.labels.writing import locked, write_sheet
 
 __all__ = [
     "LABELS_SUFFIX",
+    "POSE_SUFFIX",
     "clean_label",
     "is_labels_file",
     "labels_path",
@@ -26,7 +27,7 @@ __all__ = [
     "write_labels",
 ]
 
-LABELS_SUFFIX = ".labels.csv"
+LABELS_SUFFIX, POSE_SUFFIX = ".labels.csv", ".pose.npz"
 # As spreadsheets and other systems case it. The first that exists is the one in use.
 _SPELLINGS = (LABELS_SUFFIX, ".labels.CSV", ".Labels.csv", ".Labels.CSV", ".LABELS.CSV")
 
@@ -35,8 +36,8 @@ def recording_stem(recording: Path) -> str:
     """NAME, of `NAME.mkv`, `NAME.pose.npz` or a folder of frames."""
     if recording.is_dir():
         return recording.resolve().name
-    stem = recording.stem
-    return stem[: -len(".pose")] if recording.name.lower().endswith(".pose.npz") else stem
+    name = recording.name
+    return name[: -len(POSE_SUFFIX)] if name.lower().endswith(POSE_SUFFIX) else recording.stem
 
 
 def labels_path(recording: Path) -> Path:

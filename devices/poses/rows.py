@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from kinetrace.core.labels import POSE_SUFFIX
 from kinetrace.core.landmarks import BODY_POINTS, HAND_POINTS, Landmarks, Poses
 
 FORMAT_VERSION = 1
-POSE_SUFFIX, TABLE_SUFFIX = ".pose.npz", ".csv"
+TABLE_SUFFIX = ".csv"
 JOURNAL_SIGNATURE = b"Kinetrace landmarks, unfinished\n"
 NOBODY = 0  # As a row's person
 
