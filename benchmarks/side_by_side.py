@@ -1,4 +1,4 @@
-"""Gestures of real people who act at once in one room, and what each further person costs.
+"""Gestures of real people who act at once in one room.
 
     python -m benchmarks.side_by_side MODEL DATA/utd-mhad:3,7 [--apart 1.6 1.1] [--alone]
 
@@ -7,21 +7,17 @@ action, each in an order of their own. An event is right only if it has the righ
 """
 
 import argparse
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.continuous import examples_of, group_takes
-from benchmarks.crowds import SIX_SPOTS_MM, WIDE, at
+from benchmarks.crowds import WIDE, at
 from kinetrace.core import Recognizer, Tuning, load_model
 from kinetrace.core.evaluation.scoring import EventScore, score_events
 from kinetrace.core.events import Event
-from kinetrace.core.frame import Frame
 from kinetrace.core.models.model import Model
 from kinetrace.devices.datasets import load_examples
 from kinetrace.devices.datasets.synonyms import with_known_names
@@ -29,8 +25,6 @@ from staging import Clip, Conditions, StagedRecording, in_playable_order, stage,
 
 _USUAL = Conditions()
 _TUNING = Tuning(gestures="all")
-_AZURE_KINECT = replace(WIDE, resolution=(640, 576), fps=30)
-_TIMED_FRAMES, _WARM_UP_FRAMES = 300, 30
 
 
 def takes_of(people: str) -> Iterator[list[list[Clip]]]:
@@ -95,50 +89,15 @@ def print_scores(
         )
 
 
-def cost_ms(model: Model, frames: Sequence[Frame]) -> tuple[float, int]:
-    """CPU time a frame, each frame's least of three runs, and the people in the last frame."""
-    runs = []
-    for _ in range(3):
-        recognizer, clock = Recognizer(model), [time.process_time()]
-        for frame in frames:
-            step = recognizer.step(frame)
-            clock.append(time.process_time())
-        runs.append(np.diff(clock)[_WARM_UP_FRAMES:])
-    return 1000 * float(np.min(runs, axis=0).mean()), len(step.people)
-
-
-def print_costs(model: Model, take: list[list[Clip]]) -> None:
-    print("\n| People | CPU ms a frame | Each further one, of the first |\n|--:|--:|--:|")
-    performers = [on_spot(take[n % len(take)], *spot, n) for n, spot in enumerate(SIX_SPOTS_MM)]
-    # People differ in size and in how much they move, so "the first" is each of them in turn.
-    alone = [cost_ms(model, _rendered([one]))[0] for one in performers]
-    print(f"| 1 | {np.mean(alone):.2f} | |")
-    for count in (2, 4, 6):
-        first_ms, (all_ms, found) = (
-            np.mean(alone[:count]),
-            cost_ms(model, _rendered(performers[:count])),
-        )
-        print(f"| {found} | {all_ms:.2f} | {(all_ms - first_ms) / (count - 1) / first_ms:.0%} |")
-
-
-def _rendered(performers: Sequence[StagedRecording]) -> list[Frame]:
-    return list(islice(together(performers, _AZURE_KINECT), _TIMED_FRAMES))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", type=Path)
     parser.add_argument("people", metavar="FOLDER:A,B")
     parser.add_argument("--apart", type=float, nargs="+", default=[1.6], metavar="METRES")
     parser.add_argument("--alone", action="store_true", help="also each by themselves")
-    parser.add_argument("--only", choices=("events", "cost"))
     given = parser.parse_args()
     threadpool_limits(1)
-    model = load_model(given.model)
-    if given.only != "cost":
-        print_scores(model, takes_of(given.people), given)
-    if given.only != "events":
-        print_costs(model, next(takes_of(given.people)))
+    print_scores(load_model(given.model), takes_of(given.people), given)
 
 
 if __name__ == "__main__":
